@@ -1,4 +1,4 @@
-"""How a browser shows text: what it hides, and what it does with spaces and superscripts."""
+"""How a browser shows text: what it hides or strikes out, its spaces and its superscripts."""
 
 import re
 
@@ -7,6 +7,9 @@ HIDING_ATTRIBUTE = (
     r"|class\s*+=\s*+[\"']?(?:[\w-]++ ++){0,8}?(?:sortkey|reference|sr-only|navbox)(?![\w-])"
 )
 HIDES = re.compile(HIDING_ATTRIBUTE, re.IGNORECASE)
+STRIKING_TAGS = ("s", "strike", "del")
+STRIKING_STYLE = "line-through"
+SCRIPT_STYLE = r"vertical-align\s*+:\s*+(su[pb])"
 
 _ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
@@ -20,6 +23,7 @@ WORD_LENGTH = 4  # how much of the text before a superscript is looked at
 _FOOTNOTE_MARK = re.compile(r"[a-z]|[*†‡§]+|\[[^\[\]]{1,8}\]")
 _ENDS_IN_NUMBER = re.compile(r"\d[\s.,]?$")
 _SIGNED_DIGITS = re.compile(r"[-+−–]?([0-9]+)")
+_STARTS_NUMBER = re.compile(r"\s?[.,]?\d")
 
 
 def tidy_lines(text: str) -> str:
@@ -33,6 +37,11 @@ def tidy_lines(text: str) -> str:
 def raised(tag: str, text: str) -> str:
     """Digits and signs in the Unicode form of a <sup> or <sub>."""
     return text.translate(_SCRIPTS[tag])
+
+
+def struck_out(text: str) -> str:
+    """As Markdown, so that a withdrawn figure does not join the one that replaces it."""
+    return f"~~{text}~~" if text.strip() else text
 
 
 def is_footnote_mark(before: str, superscript: str) -> bool:
@@ -49,7 +58,7 @@ def script_text(tag: str, before: str, text: str, after: str, in_cell: bool) -> 
     pass for part of a number.
     """
     digits = _SIGNED_DIGITS.match(text.lstrip())
-    if digits and text[-1].isdigit() and after[:1].isdigit() and not before[-1:].isalpha():
+    if digits and text[-1].isdigit() and _STARTS_NUMBER.match(after) and not before[-1:].isalpha():
         return raised(tag, text)
     if digits and _ENDS_IN_NUMBER.search(before):
         is_plain = len(digits[1]) < 3 and before[-1] not in ".,"

@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from factory.markdown import UNREAD
 from factory.sources.filings.blocks import Block, Heading, Pages, Paragraph
 from factory.sources.filings.captions import is_scale_line
 from factory.sources.filings.html_tables import Shown, TextCell, as_lines, build_figure_table
 from factory.sources.filings.html_tree import PLAIN, REMOVED, Style, read_style
 from factory.sources.filings.plain import read_plain
 from factory.sources.grid import MAX_COLUMNS, span
+from factory.sources.html_style import STRIKING_TAGS, raised
 
 LONGEST_HEADING = 140
 
@@ -26,6 +28,8 @@ _UNSEEN_TAGS = {"-comment", "title", "script", "style", "template", "noscript", 
 _FIGURE = "\0"  # stands before a tagged figure; an HTML parser never passes this character on
 _INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f\xad\u200b-\u200d\u2060\ufeff]")
 _NOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}\b|[a-z]\b|[*†‡,\s])++")
+_EXPONENT = re.compile(r"[-+−–]?\d+")
+_ENDS_IN_TEN = re.compile(r"(?<![\d.,$])10$")
 
 
 @dataclass(slots=True)
@@ -53,6 +57,8 @@ def read_html(tree: LexborHTMLParser) -> HtmlPages:
 
 class _LineReader:
     """Gathers the text under a node into lines. On its own, it reads table cells."""
+
+    striking_tags: tuple[str, ...] = STRIKING_TAGS
 
     def __init__(self) -> None:
         self.lines: list[_Line] = []
@@ -87,6 +93,9 @@ class _LineReader:
 
     def open(self, node: LexborNode, tag: str | None, style: Style, is_block: bool) -> bool:
         """Deal with an element's start. False if its children need no visit."""
+        if (style.struck or tag in self.striking_tags) and _is_struck_phrase(node):
+            self.parts.append(f" {UNREAD} ")
+            return False
         if is_block:
             self.end_line()
         elif tag == "ix:nonfraction":
@@ -95,9 +104,8 @@ class _LineReader:
         elif style.stands_for and not node.css_first("[contextref], div, p, br"):
             self.figure(node, style.stands_for)
             return False
-        elif (tag == "sup" or style.raised) and _NOTE_MARK.fullmatch(mark := node.text().strip()):
-            is_numerator = _text_after(node).startswith(("/", "⁄"))  # as in "5 7/8"
-            self.parts.append(" " + mark if is_numerator else self.note_mark(mark))
+        elif (tag == "sup" or style.raised) and (shown := self.superscript(node)) is not None:
+            self.parts.append(shown)
             return False
         elif style.spaced:
             self.parts.append(" ")
@@ -112,6 +120,17 @@ class _LineReader:
             self.shown.append(Shown(key, text))
             self.parts.append(" " * written[0].isspace() + _FIGURE + written.lstrip())
             self.all_bold = False
+
+    def superscript(self, node: LexborNode) -> str | None:
+        """None if it is ordinary text, such as the "th" of "5th"."""
+        mark, before = node.text().strip(), "".join(self.parts[-3:])
+        is_note = _NOTE_MARK.fullmatch(mark) is not None
+        if is_note and _text_after(node).startswith(("/", "⁄")):  # as in "5 7/8"
+            return " " + mark
+        is_exponent = before[-1:].isdecimal() and _EXPONENT.fullmatch(mark)
+        if is_exponent and (not is_note or _ENDS_IN_TEN.search(before)):
+            return raised("sup", mark)
+        return self.note_mark(mark) if is_note else None
 
     def note_mark(self, mark: str) -> str:
         opens_row = self.keeps_marks and not self.lines and not any(map(str.strip, self.parts))
@@ -139,6 +158,8 @@ class _LineReader:
 
 
 class _PageReader(_LineReader):
+    striking_tags = ("strike", "del")  # EDGAR's <S> marks a column, and is never closed
+
     def __init__(self) -> None:
         super().__init__()
         self.result = HtmlPages()
@@ -221,7 +242,8 @@ class _PageReader(_LineReader):
                 reader.end_line()
             made = _blank(attributes.get("rowspan"), attributes.get("colspan"))
             if reader.lines:
-                made = _filled(made, reader.lines)
+                is_struck = style.struck or row_style.struck
+                made = _filled(made, [_Line(UNREAD, False, [])] if is_struck else reader.lines)
                 reader.lines.clear()
                 reader.keeps_marks = False
             cells.append(made)
@@ -246,6 +268,11 @@ def _filled(blank: TextCell, lines: list[_Line]) -> TextCell:
     return TextCell(
         text, rowspan=blank.rowspan, colspan=blank.colspan, is_header=lines[0].bold, shown=shown
     )
+
+
+def _is_struck_phrase(node: LexborNode) -> bool:
+    """A tag left open may hold a whole table, and a tagged figure stands whatever its style."""
+    return not node.css_first("c, table, pre, [contextref]") and bool(node.text().strip())
 
 
 def _text_after(node: LexborNode) -> str:

@@ -9,6 +9,7 @@ from bisect import bisect_left, insort
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from factory.markdown import UNREAD
 from factory.records import Table
 from factory.sources.filings.blocks import Block
 from factory.sources.filings.captions import is_scale_line
@@ -119,9 +120,15 @@ def build_figure_table(rows: list[list[TextCell]]) -> Table:
     names = join_header(grid[: len(head)]) or [""] * len(grid[0])
     return Table(
         header=[name.replace("\n", " ") for name in names],
-        rows=[[cell.text for cell in cells] for cells in grid[len(head) :]],
+        rows=[[_certain(cell) for cell in cells] for cells in grid[len(head) :]],
         caption="\n".join(caption),
     )
+
+
+def _certain(cell: Cell) -> str | None:
+    """None for a cell with struck-out text, unless a tagged figure has its place there."""
+    is_unread = isinstance(cell, TextCell) and UNREAD in cell.text and not cell.shown
+    return None if is_unread else cell.text
 
 
 def _is_figure(text: str) -> bool:

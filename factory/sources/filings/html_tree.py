@@ -7,6 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from factory.errors import Rejected
+from factory.sources.html_style import STRIKING_STYLE
 
 MAX_UNCLOSED = 5_000  # the parser's time grows with the square of the nesting
 
@@ -30,6 +31,7 @@ class Style(NamedTuple):
     hidden: bool = False
     bold: bool | None = None  # None inherits
     raised: bool = False
+    struck: bool = False
     spaced: bool = False  # set off from the text before it without a space character
     inline: bool = False
     break_before: bool = False
@@ -52,6 +54,7 @@ def read_style(css: str) -> Style:
         hidden=bool(_HIDDEN.search(css)),
         bold=True if _BOLD.search(css) else False if _NOT_BOLD.search(css) else None,
         raised=bool(_RAISED.search(css)),
+        struck=STRIKING_STYLE in css,
         spaced=bool(_SPACED.search(css)),
         inline="display:inline" in css,
         break_before="before" in breaks,

@@ -4,7 +4,7 @@ import re
 
 from factory.sources.wiki.call import Call
 from factory.sources.wiki.inline import MEDIA_EXTENSIONS, remove_unseen, render_values
-from factory.sources.wiki.markers import CONTROL, INFOBOX_CALL, UNKNOWN, unshield
+from factory.sources.wiki.markers import CONTROL, INFOBOX_CALL, STRUCK, UNKNOWN, unshield
 
 _PRESENTATION = re.compile(
     r"(?:^|[_ -])(?:image|img|caption|alt|logo|signature|pushpin|mapframe|mapsize|upright|style"
@@ -27,6 +27,8 @@ def read_infobox(box: Call, boxes: list[Call], unread: list[str]) -> dict[str, s
     for key, value in zip(fields, render_values(sources, "infobox"), strict=True):
         if UNKNOWN in value:
             unread.append(value)
+            continue
+        if STRUCK in value:
             continue
         if not _SIGNED_BY_ARROW.search(key):
             value = _TREND.sub("", value).strip()

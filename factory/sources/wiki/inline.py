@@ -10,12 +10,16 @@ from mwparserfromhell.definitions import URI_SCHEMES
 
 from factory.sources.html_style import (
     HIDING_ATTRIBUTE,
+    SCRIPT_STYLE,
+    STRIKING_STYLE,
+    STRIKING_TAGS,
     WORD_LENGTH,
     is_footnote_mark,
     script_text,
+    struck_out,
     tidy_lines,
 )
-from factory.sources.wiki.markers import BOUNDARY, CELL_START, CONTROL, GAP, INFOBOX_CALL
+from factory.sources.wiki.markers import BOUNDARY, CELL_START, CONTROL, GAP, INFOBOX_CALL, STRUCK
 from factory.sources.wiki.titles import CATEGORY_NAMESPACES, FILE_NAMESPACES, article_title
 
 Place = Literal["prose", "cell", "infobox"]
@@ -49,7 +53,14 @@ _EXTERNAL_LINK = re.compile(
 )
 _QUOTED = re.compile("''[^\n\x06]*+")
 _QUOTES = re.compile("(''+)")
-_SCRIPT = re.compile(r"<(su[pb])\b[^<>]*+>([^<>\x06]*+)</\1>", re.IGNORECASE)
+_CONTENT = r"[^<>\x06]*+(?<!/)>((?:[^<\x06]++|<(?!/\1\s*+>))*+)(?:</\1\s*+>)?"  # may be left open
+_STRUCK = re.compile(
+    rf"<(?=(?:{'|'.join(STRIKING_TAGS)})[\s>]|\w++\s[^<>]*?{STRIKING_STYLE})(\w++){_CONTENT}",
+    re.IGNORECASE,
+)
+_STYLED_SCRIPT = re.compile(rf"<(span|font|small)\s(?=[^<>]*?{SCRIPT_STYLE}){_CONTENT}", re.I)
+# It ends at the next tag, so one that is left open or holds another still leaves its base.
+_SCRIPT = re.compile(r"<(su[pb])\b[^<>]*+>([^<>\x06\n]*+)(?:</\1>)?", re.IGNORECASE)
 _SCRIPT_TAG = re.compile(r"</?su[pb](?=[\s/>])[^<>\x06]*+>", re.IGNORECASE)
 _BREAK = re.compile(
     r"</?(?:br|hr|p|div|li|[uod]l|d[dt]|h[1-6]|blockquote|center|poem|t[dhr])\b[^<>\x06]*+>",
@@ -117,6 +128,8 @@ def render(text: str, place: Place = "prose") -> str:
     text = INFOBOX_CALL.sub("", text).replace(GAP, "").replace(CELL_START, "")
     text = text.replace("&nbsp;", " ")
     if "<" in text:
+        text = _STRUCK.sub(partial(_struck, place), text)
+        text = _STYLED_SCRIPT.sub(r"<\2>\3</\2>", text)
         text = _TAG.sub("", _BREAK.sub("\n", text))  # first, so that scripts see their neighbours
         text = _SCRIPT_TAG.sub("", _SCRIPT.sub(partial(_script, place), text))
     return _ENTITY.sub(_character, text)
@@ -134,13 +147,23 @@ def _character(entity: re.Match[str]) -> str:
     return CONTROL.sub("", unescape(entity[0]))
 
 
+def _struck(place: Place, element: re.Match[str]) -> str:
+    return struck_out(element[2]) if place == "prose" or not element[2].strip() else STRUCK
+
+
 def _script(place: Place, element: re.Match[str]) -> str:
-    tag, text = element[1].lower(), element[2].replace("&minus;", "−")
+    tag, text = element[1].lower(), _ENTITY.sub(_digit_or_sign, element[2])
     before = element.string[max(element.start() - WORD_LENGTH, 0) : element.start()]
     if place == "infobox" and tag == "sup" and is_footnote_mark(before, text):
         return ""
-    after = element.string[element.end() : element.end() + 1]
+    after = element.string[element.end() : element.end() + WORD_LENGTH]
     return script_text(tag, before, text, after, place == "cell")
+
+
+def _digit_or_sign(entity: re.Match[str]) -> str:
+    """Other entities wait for the last pass, or they would be decoded twice."""
+    character = unescape(entity[0])
+    return character if character in set("0123456789+-−–") else entity[0]
 
 
 def _without_emphasis(quoted: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ GAP = "\x1f"  # something invisible, which keeps "|" and "-" apart; `str.strip` 
 CELL_START = "\x05"  # ends a cell's attributes where the pipe came from a template or a tag
 BOUNDARY = "\x06"  # between values that are rendered in one pass
 INDENT = "\x07"  # one level of a nested list, safe from the tidying of spaces
+STRUCK = "\x08"  # stands for struck-out text in a cell or an infobox value
 UNKNOWN = "\x03"  # opens the number of a template that could not be expanded
 UNKNOWN_CALL = re.compile("\x03(\\d+)\x04")
 INFOBOX_CALL = re.compile("\x0e(\\d+)\x0f")

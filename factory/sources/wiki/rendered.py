@@ -10,7 +10,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from factory.errors import Rejected
 from factory.records import Page
 from factory.sources.grid import Cell, build_table, span
-from factory.sources.html_style import WORD_LENGTH, script_text, tidy_lines
+from factory.sources.html_style import (
+    SCRIPT_STYLE,
+    STRIKING_STYLE,
+    STRIKING_TAGS,
+    WORD_LENGTH,
+    script_text,
+    struck_out,
+    tidy_lines,
+)
 from factory.sources.wiki.markers import CONTROL
 from factory.sources.wiki.outline import Outline
 from factory.sources.wiki.titles import article_title
@@ -28,6 +36,8 @@ _UNSEEN = """
     [style*="display:none" i], [style*="display: none" i],
     span[style*="visibility:hidden" i], span[style*="visibility: hidden" i]
 """
+_STRUCK = ", ".join([*STRIKING_TAGS, f'[style*="{STRIKING_STYLE}"]'])
+_SCRIPT_STYLE = re.compile(SCRIPT_STYLE, re.IGNORECASE)
 _CONTENT = ("#mw-content-text .mw-parser-output", "#mw-content-text", "#bodyContent", "body")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "section", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "center", "pre"}
@@ -90,17 +100,41 @@ def _collect(node: LexborNode, pieces: list[str], in_cell: bool, depth: int) -> 
         pieces.append((node.text_content or "").replace("\n", " "))
         return
     edge = "\n" if tag in _LINES else " " if tag in ("td", "th") else ""
-    inner = [] if tag in ("sup", "sub") else pieces
+    script, is_struck = _script_of(node), _is_struck(node)
+    inner = [] if script or is_struck else pieces
     if edge:
         pieces.append(edge)
     for child in _children(node, depth):
         _collect(child, inner, in_cell, depth + 1)
-    if inner is not pieces:
+    if is_struck:
+        pieces.append(struck_out("".join(inner)))
+    elif script:
         before = pieces[-1][-WORD_LENGTH:] if pieces else ""
         after = (node.next.text_content or "") if node.next else ""
-        pieces.append(script_text(str(tag), before, "".join(inner), after, in_cell))
-    elif edge:
+        pieces.append(script_text(script, before, "".join(inner), after, in_cell))
+    if edge:
         pieces.append(edge)
+
+
+def _script_of(node: LexborNode) -> str | None:
+    """Whether it is raised or lowered, as the tag that would do so."""
+    if node.tag in ("sup", "sub"):
+        return node.tag
+    styled = node.tag in ("span", "font", "small") and _SCRIPT_STYLE.search(_style(node))
+    return styled[1].lower() if styled else None
+
+
+def _is_struck(node: LexborNode | None) -> bool:
+    return node is not None and (node.tag in STRIKING_TAGS or STRIKING_STYLE in _style(node))
+
+
+def _style(node: LexborNode) -> str:
+    return (node.attributes.get("style") or "") if node.is_element_node else ""
+
+
+def _has_struck_text(cell: LexborNode) -> bool:
+    parts = [cell] if _is_struck(cell.parent) else cell.css(_STRUCK)
+    return any(part.text(strip=True) for part in parts)
 
 
 def _text(*nodes: LexborNode, in_cell: bool = False) -> str:
@@ -133,6 +167,8 @@ def _cell(node: LexborNode, in_first_row: bool) -> Cell:
     is_header = node.tag == "th" and (in_first_row or attributes.get("scope") != "row")
     is_bold = in_first_row and text == _text(*node.css("b"), in_cell=True)
     spans = span(attributes.get("rowspan")), span(attributes.get("colspan")) or 1
+    if _has_struck_text(node):
+        return Cell(None, None, *spans, is_header, is_bold)
     return Cell(text, _first_link(node), *spans, is_header, is_bold)
 
 
@@ -193,7 +229,7 @@ class _Reader:
 
     def _add_table(self, table: LexborNode, rows: list[list[LexborNode]]) -> None:
         cells = [[_cell(node, number == 0) for node in row] for number, row in enumerate(rows)]
-        if any(cell.text for row in cells for cell in row):
+        if any(cell.text != "" for row in cells for cell in row):
             caption = _text(*(child for child in table.iter() if child.tag == "caption"))
             self.outline.add_table(
                 build_table(
@@ -212,7 +248,7 @@ def _infobox(rows: list[list[LexborNode]]) -> dict[str, str]:
             label = f"{heading} / {label[1:].strip()}"
         elif row and row[0].tag == "th":
             heading = label
-        if len(row) == 2 and label and (value := _text(row[1])):
+        if len(row) == 2 and label and (value := _text(row[1])) and not _has_struck_text(row[1]):
             pairs.append((label, value))
     counts = Counter(label for label, _ in pairs)
     return {label: value for label, value in pairs if counts[label] == 1}

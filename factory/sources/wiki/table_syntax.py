@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from factory.errors import Rejected
-from factory.sources.html_style import HIDES
+from factory.sources.html_style import HIDES, STRIKING_STYLE
 from factory.sources.wiki.markers import CELL_START, UNKNOWN
 
 MAX_TABLE_DEPTH = 20
@@ -42,6 +42,7 @@ class RawCell:
 class RawRow:
     cells: list[RawCell] = field(default_factory=list)
     hidden: bool = False
+    struck: bool = False
     unread: list[str] = field(default_factory=list)  # templates after it that may make rows
 
 
@@ -132,7 +133,8 @@ class TableReader:
             if mark == "|":
                 if line[1:2] == "-":
                     self._end_row()
-                    self._rows.append(RawRow(hidden=len(line) > 8 and bool(HIDES.search(line))))
+                    hidden = len(line) > 8 and bool(HIDES.search(line))
+                    self._rows.append(RawRow(hidden=hidden, struck=STRIKING_STYLE in line))
                 elif line[1:2] == "+":
                     self._end_cell()
                     self._cell = self.caption = _cell(line[2:], False)

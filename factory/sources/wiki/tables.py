@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from factory.records import Table
 from factory.sources.grid import BLANK, Cell, check_size, expand_spans, span, table_from_grid
-from factory.sources.html_style import HIDES
+from factory.sources.html_style import HIDES, STRIKING_STYLE
 from factory.sources.wiki.inline import first_link, render_values
-from factory.sources.wiki.markers import UNKNOWN
+from factory.sources.wiki.markers import STRUCK, UNKNOWN
 from factory.sources.wiki.table_syntax import RawCell, RawRow, TableReader
 
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+))""")
@@ -47,7 +47,7 @@ def read_table(
     return table_from_grid(
         _shown_rows(grid, rows, reader.rows),
         language=language,
-        caption="" if UNKNOWN in caption else caption,
+        caption="" if UNKNOWN in caption or STRUCK in caption else caption,
         section=section,
     )
 
@@ -69,7 +69,8 @@ def _cells(row: RawRow, texts: Iterator[str], is_first: bool) -> list[Cell]:
     for raw, text in zip(row.cells, texts, strict=False):
         link = first_link(raw.content) if "[[" in raw.content else None
         cell = Cell(text, link, 1, 1, raw.is_header)
-        if UNKNOWN in text:
+        is_struck = STRUCK in text or (text and (row.struck or STRIKING_STYLE in raw.attributes))
+        if UNKNOWN in text or is_struck:
             cell.text = cell.link = None
         if raw.attributes:
             cell.rowspan, cell.colspan, heads_row, hidden = _layout(raw.attributes)

@@ -76,6 +76,27 @@ def test_hidden_text_is_left_out(hidden):
     assert filing.fiscal_year == 2031
 
 
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("10<sup>3</sup>", "10³"),
+        ("4×10<sup>-3</sup>", "4×10⁻³"),
+        ("2<sup>128</sup>", "2¹²⁸"),
+        ("110<sup>3</sup>", "110"),
+        ("<s>12</s> 140", None),
+        ('<font style="text-decoration:line-through">12</font>140', None),
+    ],
+)
+def test_a_power_or_a_struck_figure_does_not_pass_for_another_number(written, shown):
+    [read] = untagged(table("|2031", "Clay|55", f"Sand|{written}")).tables
+    assert read.rows == [["Clay", "55"], ["Sand", shown]]
+
+
+def test_edgars_column_mark_strikes_nothing_out():
+    filing = untagged("<p><S>We dug <strike>5</strike>2 pits.</p><p>Then we left.</p>")
+    assert "We dug [?] 2 pits.\n\nThen we left." in filing.text
+
+
 def test_a_raised_numerator_is_no_footnote_mark():
     rows = table("|2031", "Price|5<sup>7</sup>/<sub>8</sub>")
     assert untagged(rows).tables[0].rows == [["Price", "5 7/8"]]

@@ -61,3 +61,20 @@ def test_a_page_past_a_limit_is_rejected(html, reason):
 def test_a_raised_mark_does_not_join_the_number_after_it():
     html = b"<table><tr><th>A<th>B<tr><td>x<td><sup>1</sup>234</table>"
     assert parse_rendered(html, "Page")[0].tables[0].rows == [["x", "¹234"]]
+
+
+@pytest.mark.parametrize(
+    ("row", "shown"),
+    [
+        ("<tr><td>x<td><s>12</s> 140", ["x", None]),
+        ("<tr><td>x<td><span style='text-decoration:line-through'>12</span>140", ["x", None]),
+        ("<tr><td>x<td style='text-decoration:line-through'>12", ["x", None]),
+        ("<tr style='text-decoration:line-through'><td>x<td>", [None, ""]),
+        ("<tr><td>x<td><del></del>7", ["x", "7"]),
+        ("<tr><td>x<td>10<span style='vertical-align:super'>300</span>", ["x", "10³⁰⁰"]),
+    ],
+)
+def test_struck_and_raised_text_does_not_pass_for_a_number(row, shown):
+    page, _ = parse_rendered(f"<p>A <s>1</s>2</p><table><tr><th>A<th>B{row}</table>".encode(), "P")
+    assert page.tables[0].rows == [shown]
+    assert page.text.startswith("A ~~1~~2")

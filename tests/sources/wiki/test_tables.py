@@ -189,6 +189,11 @@ def test_header_cells_that_are_no_total():
         ("5&nbsp;<sup>123</sup>", "5 ¹²³"),
         ("5.<sup>2</sup>", "5.²"),
         ("<sup>1</sup>234", "¹234"),
+        ("<sup>1</sup> 234", "¹ 234"),
+        ("<sup>1</sup>.5", "¹.5"),
+        ("10<sup>300", "10³⁰⁰"),
+        ("10<sup>&#45;300</sup>", "10⁻³⁰⁰"),
+        ("10<span style='vertical-align: super'>300</span>", "10³⁰⁰"),
         ("$5<sup>b</sup>", "$5 b"),
     ],
 )
@@ -196,3 +201,34 @@ def test_a_superscript_never_joins_a_number(wikitext, shown, language):
     table = with_cell(wikitext, language=language)
     assert table.rows[0][1] == shown
     assert typed_columns(table)[1].type == "text"
+
+
+@pytest.mark.parametrize(
+    "wikitext",
+    [
+        "<s>12</s> 140",
+        "<DEL>12</DEL>140",
+        "<strike class=old>[[Orma]]</strike>",
+        "{{strikethrough|12}} 140",
+        "<span style='text-decoration: line-through'>12</span> 140",
+        "style='text-decoration:line-through' | 12",
+        "<s>12",
+    ],
+)
+def test_a_cell_with_struck_text_is_unread(wikitext):
+    table = table_of(f"{HEAD}| x\n| {wikitext}\n| <s></s>7\n|}}")
+    assert table.rows == [["x", None, "7"]]
+    assert table.links[0][1] is None
+
+
+def test_a_struck_row_is_unread():
+    table = table_of(
+        HEAD + "| x || 1 || 2\n|- style='text-decoration:line-through'\n| y || 3 ||\n|}"
+    )
+    assert table.rows == [["x", "1", "2"], [None, None, ""]]
+
+
+def test_struck_text_is_marked_in_prose_and_costs_an_infobox_its_value():
+    page = parse_page("P", "{{Infobox lake|depth=<s>12</s> 140|area=3}}\nIt is <s>12</s>140 deep.")
+    assert page.infobox == {"area": "3"}
+    assert page.text.endswith("It is ~~12~~140 deep.")

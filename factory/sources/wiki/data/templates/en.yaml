@@ -108,13 +108,14 @@ wikitext:
   # Formatting
   ? smaller | larger | large | huge | midsize | tiny | nobold | noitalic | nobreak | no wrap | j
     | nowraplinks | centre | left | right | sm | sc | smallcaps | small caps | strong | em | bold
-    | italic | underline | u | overline | s | strikethrough | strike | del | var | mvar | math | mono
+    | italic | underline | u | overline | var | mvar | math | mono
     | kbd | samp | unicode | pie | script/* | nastaliq | nq | abbr | tooltip | vanchor
     | visible anchor | clarify-span | clarify span | citation needed span | cn-span | nihongo2
     | red | green | blue | grey | gray | white | noflag | ipa link | ipalink | plain text | text
     | nocaps | allcaps | shy
   : "{{{1|}}}"
   h:title | hover title | color | colour: "{{{2}}}"
+  s | strikethrough | strike | del: "<s>{{{1|}}}</s>"
   smallsup: "<sup>{{{1}}}</sup>"
   su: "{{#if:{{{p|}}}|<sup>{{{p}}}</sup>}}{{#if:{{{b|}}}|<sub>{{{b}}}</sub>}}"
   ipa: "{{{2|{{{1}}}}}}"
