@@ -51,7 +51,18 @@ def leftovers(skeleton: Skeleton) -> list[Leftover]:
     for start, end in _runs(skeleton):
         if not any(first <= start < last for first, last in names):
             found.append(_leftover(skeleton, start, end))
-    return sorted(found, key=lambda leftover: leftover.start)
+    return _joined(skeleton, sorted(found, key=lambda leftover: leftover.start))
+
+
+def _joined(skeleton: Skeleton, found: list[Leftover]) -> list[Leftover]:
+    """A longer name may have words on both sides of a known one."""
+    joined: list[Leftover] = []
+    for word in found:
+        if joined and word.start < joined[-1].end and word.role == joined[-1].role == "owner":
+            span = joined.pop().start, word.end
+            word = Leftover(skeleton.written(*span), *span, "owner")
+        joined.append(word)
+    return joined
 
 
 def _leftover(skeleton: Skeleton, start: int, end: int) -> Leftover:

@@ -33,6 +33,7 @@ LOOKUPS = {
     "What was Corvale's global services operating income in 2031?": "$700 million",
     "青禾食品2031年的营业收入是多少？": "5亿元",
     "600222二〇三〇年末的存货是多少？": "600万元",
+    "截至2031年底，青禾食品账上的货币资金是多少？": "9,000万元",
     "帮我查一下青禾食品2031年报里的货币资金": "9,000万元",
     "Alder Mills 2031年的净利润是多少？": "20亿美元",
 }
@@ -183,7 +184,11 @@ def test_growth_in_two_years_is_two_figures(library, guided):
 
 @pytest.mark.parametrize(
     ("question", "name"),
-    [("格力股份2031年的存货是多少？", "格力股份"), ("What was Acme Group's cash?", "Acme Group")],
+    [
+        ("格力股份2031年的存货是多少？", "格力股份"),
+        ("What was Acme Group's cash?", "Acme Group"),
+        ("What was the cash of Northern Corvale Bank in 2031?", "Northern Corvale Bank"),
+    ],
 )
 def test_an_absent_company_is_named_in_full(library, guided, question, name):
     answer = ask(make_pai(library, guided=guided), question)
