@@ -23,6 +23,7 @@ WORD_LENGTH = 4  # how much of the text before a superscript is looked at
 _FOOTNOTE_MARK = re.compile(r"[a-z]|[*†‡§]+|\[[^\[\]]{1,8}\]")
 _ENDS_IN_NUMBER = re.compile(r"\d[\s.,]?$")
 _SIGNED_DIGITS = re.compile(r"[-+−–]?([0-9]+)")
+_ENDS_IN_BASE = re.compile(r"(?<![\d.,:A-WYZa-wyz])(?<![A-Za-z]-)(?:10|\d)\s?$")  # not "OF-10"
 _STARTS_NUMBER = re.compile(r"\s?[.,]?\d")
 
 
@@ -54,13 +55,13 @@ def is_footnote_mark(before: str, superscript: str) -> bool:
 def script_text(tag: str, before: str, text: str, after: str, in_cell: bool) -> str:
     """The text of a <sup> or <sub>, kept apart from the digits around it: 10³ is not 103.
 
-    A cell keeps the characters that MediaWiki renders, after a space, unless they would then
-    pass for part of a number.
+    One digit after a longer figure or a code is a note's mark. A cell keeps that as MediaWiki's
+    own text has it, after a space.
     """
     digits = _SIGNED_DIGITS.match(text.lstrip())
     if digits and text[-1].isdigit() and _STARTS_NUMBER.match(after) and not before[-1:].isalpha():
         return raised(tag, text)
     if digits and _ENDS_IN_NUMBER.search(before):
-        is_plain = len(digits[1]) < 3 and before[-1] not in ".,"
-        return f" {text}" if in_cell and is_plain else raised(tag, text)
+        is_mark = len(text) == 1 and before[-1] not in ".," and not _ENDS_IN_BASE.search(before)
+        return f" {text}" if in_cell and is_mark else raised(tag, text)
     return f" {text}" if tag == "sup" and is_footnote_mark(before, text) else text
