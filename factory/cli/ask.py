@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from factory.api import HOST, KEY_VARIABLE, PORT
+from factory.cli.options import AsJson, Documents
 from factory.shown import printable
 
 app = typer.Typer()
@@ -17,19 +18,16 @@ def ask(
     url: Annotated[
         str, typer.Option("--url", metavar="URL", help="Where `factory serve` listens.")
     ] = f"http://{HOST}:{PORT}",
-    document: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Read only this document. May be repeated."),
-    ] = None,
+    document: Documents = None,
     model: Annotated[
         str,
         typer.Option(
             metavar="NAME", help="pai, longpai (the student), or teacher (that model by itself)."
         ),
     ] = "pai",
-    as_json: Annotated[bool, typer.Option("--json", help="Print the whole reply.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Ask a running `factory serve`, and print the answer with its citations."""
+    """Ask a running `factory serve` for an answer with citations."""
     import asyncio
 
     from factory.api import client

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from factory.cli.options import AsJson, Seed
 from factory.errors import FactoryError
 
 app = typer.Typer()
@@ -16,12 +17,14 @@ def compare(
     b: Annotated[str, typer.Argument(metavar="B", help="The evaluation to set against it.")],
     plot: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help=".png, .svg or .pdf. Default: B/versus-A.png."),
+        typer.Option(
+            metavar="FILE", help="Where the plot goes: .png, .svg or .pdf. Default: B/versus-A.png."
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Of the paired test.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    seed: Seed = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Show how two evaluations differ, with intervals and a paired test clustered by context."""
+    """Show how two evaluations differ, with intervals and a paired test."""
     from factory.evaluation.compare import compare
     from factory.evaluation.display import describe_comparison
     from factory.evaluation.plot import FORMATS, plot_comparison
@@ -31,7 +34,7 @@ def compare(
     name = plot.name if plot else f"versus-{Path(Folder.at(a).path).name}.png"
     if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
         raise FactoryError(f"the plot's name must end in .{', .'.join(FORMATS)}")
-    comparison = compare(a, b, seed)
+    comparison = compare(a, b, seed or 0)
     typer.echo(describe_comparison(comparison), err=as_json)
     if as_json:
         typer.echo(comparison.model_dump_json())

@@ -1,10 +1,11 @@
 """`factory curate`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from factory.cli.checks import check_models
+from factory.cli.options import MODEL, AsJson, Config, CorpusPath, Seed, Teacher
 from factory.errors import FactoryError
 
 if TYPE_CHECKING:
@@ -12,45 +13,39 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Make verified samples from a corpus.", no_args_is_help=True)
 
-_MODEL = "MODEL|URL"
 
-
-@app.command("filings", help="Make questions from annual reports. The same command resumes a run.")
-@app.command("tables", help="Make questions from wiki tables. The same command resumes a run.")
+@app.command("filings", help="Make samples from annual reports. The same command resumes.")
+@app.command("tables", help="Make samples from tables. The same command resumes.")
 def curate(
     command: typer.Context,
-    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="Made by `factory ingest`.")],
+    corpus: CorpusPath,
     out: Annotated[str, typer.Option(metavar="RUN", help="Folder or object-store URL.")],
-    teacher: Annotated[
-        str | None,
-        typer.Option(metavar=_MODEL, help="Default: vLLM on GPUs, else the embedded model."),
-    ] = None,
+    teacher: Teacher = None,
     judge: Annotated[
-        str | None, typer.Option(metavar=_MODEL, help="Reviews questions. Default: the teacher.")
+        str | None, typer.Option(metavar=MODEL, help="Reviews questions. Default: the teacher.")
     ] = None,
     samples: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop at N. Default: the whole corpus.")
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="YAML settings; options override them.")
+        int | None, typer.Option(metavar="N", help="Stop at N samples. Default: the whole corpus.")
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the prompts and estimate tokens.")
+        bool, typer.Option("--dry-run", help="Only show the prompts and estimate tokens.")
     ] = False,
     max_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help="Budget of prompt and generated tokens.")
+        int | None,
+        typer.Option(metavar="N", help="Budget of prompt and generated tokens. Default: none."),
     ] = None,
     exclude: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="A benchmark to stay clear of. May be repeated."),
     ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Default: 0.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    config: Config = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
 ) -> None:
     from factory.recipes.filings.settings import FilingsSettings
     from factory.recipes.tables.settings import TablesSettings
     from factory.store.folder import Folder
-    from factory.store.manifest import read_manifest
+    from factory.store.manifest import existing_manifest, read_manifest
 
     recipe = FilingsSettings if command.info_name == "filings" else TablesSettings
     settings = recipe.load(
@@ -58,6 +53,9 @@ def curate(
     )
     settings.exclude += exclude or []
     read_manifest(Folder.at(corpus), "corpus")
+    # A run that has begun may be finished, and then needs no model.
+    if settings.needs_teacher and not dry_run and not existing_manifest(Folder.at(out), "run"):
+        check_models(settings.teacher, settings.judge)
 
     from factory.cluster import data
 

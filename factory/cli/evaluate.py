@@ -1,24 +1,22 @@
 """`factory eval`."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from factory.cli.options import MODEL, AsJson, Config, OutFolder, Seed
 from factory.errors import FactoryError
 
 app = typer.Typer()
 
-_MODEL = "MODEL|URL"
-
 
 @app.command("eval")
 def evaluate(
-    out: Annotated[str, typer.Option(metavar="DIR", help="Folder or object-store URL.")],
+    out: OutFolder,
     benchmarks: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="BENCHMARK...",
+            metavar="BENCHMARK",
             help="NAME[:SUBSET][=PATH], a RUN, or a file of context, question and answer rows. "
             "NAME: financebench, infinitebench, longbench-v2, longseal, loong, officeqa, oolong, "
             "pi2-bench.",
@@ -27,23 +25,35 @@ def evaluate(
     model: Annotated[
         str | None,
         typer.Option(
-            metavar=_MODEL, help="Or a checkpoint. Without it, stored replies are scored."
+            metavar=MODEL,
+            help="A hub id, a folder or a server. Default: none; stored replies are scored.",
         ),
     ] = None,
     judge: Annotated[
-        str | None, typer.Option(metavar=_MODEL, help="Without it, judged rows have no score.")
+        str | None,
+        typer.Option(
+            metavar=MODEL, help="Grades replies. Default: none; judged rows get no score."
+        ),
     ] = None,
     mode: Annotated[
-        str | None, typer.Option(metavar="NAME", help="direct (default), prompting or pai.")
+        Literal["direct", "prompting", "pai"] | None,
+        typer.Option(help="How the model is asked. Default: direct."),
     ] = None,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", help="A seeded draw of N rows from each benchmark.")
+        int | None,
+        typer.Option(
+            metavar="N", help="A seeded draw of N rows from each benchmark. Default: all."
+        ),
     ] = None,
     max_new_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help="With reasoning. Default: the benchmark's.")
+        int | None,
+        typer.Option(metavar="N", help="Of a reply and its reasoning. Default: the benchmark's."),
     ] = None,
     window: Annotated[
-        int | None, typer.Option(metavar="N", help="Tokens of a prompt and its reply.")
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Tokens of a prompt and its reply. Default: the model's."
+        ),
     ] = None,
     lenient: Annotated[
         bool, typer.Option("--lenient", help="For a RUN or a file: find the answer in free text.")
@@ -51,24 +61,25 @@ def evaluate(
     examples: Annotated[
         str | None, typer.Option(metavar="RUN|FILE", help="Worked examples for the prompt.")
     ] = None,
-    shots: Annotated[int | None, typer.Option(metavar="N", help="Examples. Default: 2.")] = None,
+    shots: Annotated[
+        int | None, typer.Option(metavar="N", help="How many of --examples. Default: 2.")
+    ] = None,
     documents: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Of Loong, OfficeQA or FinanceBench.")
+        str | None,
+        typer.Option(metavar="DIR", help="The documents of Loong, OfficeQA or FinanceBench."),
     ] = None,
     prompt: Annotated[
         str | None, typer.Option(metavar="FILE", help="A prompt to use, such as the official one.")
     ] = None,
     judge_prompt: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The same, for the judge.")
+        str | None, typer.Option(metavar="FILE", help="A prompt for the judge.")
     ] = None,
     predictions: Annotated[
         str | None, typer.Option(metavar="FILE", help="Score these replies; no model runs.")
     ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="YAML settings; options override them.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Default: 0.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    config: Config = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
 ) -> None:
     """Score a model on long-context benchmarks. The same command resumes."""
     from factory.cluster.evaluate import evaluate

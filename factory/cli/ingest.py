@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from factory.cli.checks import check_local_paths
+from factory.cli.options import AsJson
 from factory.errors import FactoryError
 from factory.shown import printable
 from factory.sources.tables.options import TABLE_TOKENS, DateOrder, Decimals, TableOptions
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from factory.store.corpus_summary import IngestSummary
 
 app = typer.Typer(
-    help="Read wiki pages, financial reports or your own tables into a corpus.",
+    help="Read wiki pages, reports or your own tables into a corpus.",
     no_args_is_help=True,
 )
 
@@ -23,15 +25,18 @@ _WARNINGS_SHOWN = 40
 _LANGUAGE = re.compile(r"[a-z]{2,8}(-[a-z]{1,9})*")
 
 Paths = Annotated[
-    list[str] | None, Argument(metavar="PATH...", help="Files, folders, globs or store URLs.")
+    list[str] | None, Argument(metavar="PATH", help="Files, folders, globs or object-store URLs.")
 ]
 Out = Annotated[str, Option(metavar="CORPUS", help="A new folder, or a corpus to add to.")]
-Workers = Annotated[int | None, Option(min=1, help="Parse on at most this many cores.")]
+Workers = Annotated[int | None, Option(metavar="N", min=1, help="Cores that parse. Default: all.")]
 Contact = Annotated[
     str | None,
-    Option(envvar="FACTORY_CONTACT", help="Your name and email address, sent with each request."),
+    Option(
+        metavar="TEXT",
+        envvar="FACTORY_CONTACT",
+        help="Your name and email address, sent with each request.",
+    ),
 ]
-AsJson = Annotated[bool, Option("--json", help="Print the summary as JSON.")]
 
 
 @app.command()
@@ -49,7 +54,8 @@ def wiki(
     ] = None,
     contact: Contact = None,
     language: Annotated[
-        str | None, Option(metavar="CODE", help="Language of the pages, such as de.")
+        str | None,
+        Option(metavar="CODE", help="Language of the pages, such as de. Default: the file's."),
     ] = None,
     templates: Annotated[
         str | None, Option(metavar="FILE", help="Templates to add to the built-in table.")
@@ -62,6 +68,7 @@ def wiki(
         raise FactoryError("--follow-links and --api need --titles")
     if language and not _LANGUAGE.fullmatch(language := language.lower()):
         raise FactoryError(f"--language takes a code such as de, not {language!r}")
+    check_local_paths(paths or [])
 
     from factory.cluster.ingest import ingest_wiki
     from factory.sources.wiki.api import TitleList
@@ -84,18 +91,29 @@ def filings(
     manifest: Annotated[
         str | None, Option(metavar="FILE", help="CSV, JSONL or YAML that overrides identities.")
     ] = None,
-    ticker: Annotated[list[str] | None, Option(help="Fetch from EDGAR: AAPL,MSFT.")] = None,
-    form: Annotated[list[str] | None, Option(help="Forms to fetch; 10-K if not given.")] = None,
-    years: Annotated[str | None, Option(help="Years of filing: 2019-2021,2024.")] = None,
+    ticker: Annotated[
+        list[str] | None, Option(metavar="LIST", help="Companies to fetch from EDGAR: AAPL,MSFT.")
+    ] = None,
+    form: Annotated[
+        list[str] | None, Option(metavar="LIST", help="Forms to fetch. Default: 10-K.")
+    ] = None,
+    years: Annotated[
+        str | None,
+        Option(metavar="LIST", help="Years of filing: 2019-2021,2024. Default: the latest filing."),
+    ] = None,
     contact: Contact = None,
     edgar_url: Annotated[
         str | None, Option(metavar="URL", help="A mirror to use in place of sec.gov.")
     ] = None,
-    timeout: Annotated[float, Option(min=1, help="Seconds that one report may take.")] = 300,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", min=1, help="Longest time for one report.")
+    ] = 300,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Read financial reports: SEC HTML, full submissions, PDFs and text, or fetch from EDGAR."""
+    """Read financial reports (SEC HTML, PDF, text), or fetch them from EDGAR."""
+    check_local_paths(paths or [])
+
     from factory.cluster.ingest import ingest_filings
     from factory.sources.filings.edgar import EdgarQuery, parse_years
 
@@ -125,15 +143,19 @@ def tables(
     hidden: Annotated[
         bool, Option("--hidden", help="Also read hidden sheets and columns.")
     ] = False,
-    licence: Annotated[str, Option(help="Of these files, for an export's card.")] = "unknown",
+    licence: Annotated[
+        str, Option(metavar="TEXT", help="Of these files, for an export's card.")
+    ] = "unknown",
     table_tokens: Annotated[
-        int, Option(min=200, help="A longer table is cut into parts of about this length.")
+        int,
+        Option(metavar="N", min=200, help="A longer table is cut into parts of about N tokens."),
     ] = TABLE_TOKENS,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Read CSV, Excel and Parquet files, and documents that their rows name."""
     options = TableOptions(decimal, dates, encoding, hidden, licence, table_tokens)
+    check_local_paths(paths or [])
 
     from factory.cluster.ingest import ingest_tables
 

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from factory.cli.options import AsJson, CorpusPath, Documents
+
 app = typer.Typer()
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal
@@ -14,14 +16,13 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not dr
 
 @app.command()
 def search(
-    corpus: Annotated[str, typer.Argument(help="A folder or URL made by `factory ingest`.")],
-    query: Annotated[str, typer.Argument(help="A question or keywords, as plain text.")],
-    document: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Search only this document. May be repeated."),
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many passages to show.")] = 5,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
+    corpus: CorpusPath,
+    query: Annotated[
+        str, typer.Argument(metavar="QUERY", help="A question or keywords, as plain text.")
+    ],
+    document: Documents = None,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="Passages to show.")] = 5,
+    as_json: AsJson = False,
 ) -> None:
     """Find the passages of a corpus that best match a query."""
     from factory.retrieval.corpus import Corpus

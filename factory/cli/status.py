@@ -1,9 +1,8 @@
 """`factory status`."""
 
-from typing import Annotated
-
 import typer
 
+from factory.cli.options import AsJson, RunPath
 from factory.shown import printable
 
 app = typer.Typer()
@@ -11,8 +10,8 @@ app = typer.Typer()
 
 @app.command()
 def status(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="Made by `factory curate`.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    run: RunPath,
+    as_json: AsJson = False,
 ) -> None:
     """Show how far a run has come, and what it is waiting for."""
     from factory.recipes.status import run_status

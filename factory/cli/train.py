@@ -1,10 +1,11 @@
 """`factory train`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from factory.cli.checks import check_local_paths
+from factory.cli.options import AsJson, Config, OutFolder, Seed
 from factory.shown import without_passwords
 
 app = typer.Typer()
@@ -19,19 +20,16 @@ def train(
     runs: Annotated[
         list[str],
         typer.Argument(
-            metavar="RUN...",
+            metavar="RUN",
             help="Runs or chat-format JSONL. With --extend-to, corpora or text datasets.",
         ),
     ],
     model: Annotated[
         str, typer.Option("--model", metavar="MODEL", help="Hub id, folder or object-store URL.")
     ],
-    out: Annotated[str, typer.Option(metavar="DIR", help="Folder or object-store URL.")],
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="YAML settings; options override them.")
-    ] = None,
-    samples: Annotated[int | None, _count("A seeded subset. Default: all.")] = None,
-    epochs: Annotated[int | None, _count("Default: 1.")] = None,
+    out: OutFolder,
+    samples: Annotated[int | None, _count("Train on a seeded subset. Default: all.")] = None,
+    epochs: Annotated[int | None, _count("Passes over the samples. Default: 1.")] = None,
     steps: Annotated[int | None, _count("Takes the place of --epochs.")] = None,
     batch_size: Annotated[int | None, _count("Samples in a step. Default: 16.")] = None,
     learning_rate: Annotated[
@@ -50,12 +48,13 @@ def train(
     sequence_parallel: Annotated[
         int | None, _count("Workers that share a sequence. Default: from the lengths.")
     ] = None,
-    seed: Annotated[int | None, _count("Default: 0.")] = None,
     preflight: Annotated[
         bool,
         typer.Option("--preflight", help="Check the gradients and the longest step, and stop."),
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    config: Config = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
 ) -> None:
     """Fine-tune a model on samples, or extend its context. The same command resumes."""
     from factory.training.settings import TrainSettings
@@ -76,6 +75,7 @@ def train(
     )
     if epochs and not steps:
         settings.steps = None  # the file's
+    check_local_paths(runs)
 
     from factory.cluster.train import preflight_model, train_model
 

@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated
 
 import typer
 
+from factory.cli.options import AsJson, RunPath
 from factory.errors import FactoryError
 
 app = typer.Typer()
@@ -15,8 +15,8 @@ _SHOWN = 20
 
 @app.command()
 def verify(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="Made by `factory curate`.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    run: RunPath,
+    as_json: AsJson = False,
 ) -> None:
     """Check every sample again from stored data. Exits 1 if one fails."""
     from tqdm import tqdm
