@@ -27,10 +27,11 @@ from factory.records import Sample, content_id
 from factory.store.folder import Folder
 from factory.store.parquet import read_records
 from tests.support.generated_wiki import write_dump
-from tests.support.network import HUB, isolate, until
+from tests.support.network import HUB, isolate
 from tests.support.nodes import BUCKET, WEED, Cluster, Store, new_network
 from tests.support.scripted_server import Latency, ScriptedServer
 from tests.support.scripted_teacher import ScriptedTeacher
+from tests.support.waiting import wait_for
 from tests.support.wiki_corpus import SHORT_CONTEXT
 
 GRACE_SECONDS = 5
@@ -178,7 +179,7 @@ def disturb(trial: Trial, fault: Fault, calm: Trial) -> dict[str, Any]:
     with trial.server:
         fault.prepare(trial)
         trial.start()
-        until(lambda: len(trial.replied_at) >= len(calm.replied_at) / 2, 300, "half the calls")
+        wait_for(lambda: len(trial.replied_at) >= len(calm.replied_at) / 2, 300, "half the calls")
         injected_at = time.monotonic()
         fault.inject(trial)
         commands = trial.finish()

@@ -13,7 +13,8 @@ from factory.api import stream
 from factory.pai.agent import Pai
 from factory.pai.answer import Step
 from tests.support.scripted_server import ScriptedServer
-from tests.support.serving import LOOKUP, NAMES, app_server, millions, wait_for
+from tests.support.serving import LOOKUP, NAMES, app_server, millions
+from tests.support.waiting import wait_for
 
 
 def ask(url, question=LOOKUP, timeout=60, **fields):

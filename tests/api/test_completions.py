@@ -8,7 +8,8 @@ from factory import Corpus
 from factory.chat import prompt_messages, split_trace
 from tests.support.corpus import make_document, write_corpus
 from tests.support.scripted_server import ScriptedServer
-from tests.support.serving import LOOKUP, app_server, wait_for
+from tests.support.serving import LOOKUP, app_server
+from tests.support.waiting import wait_for
 
 TRACE = "<reasoning>\nIt is on page 2.\n</reasoning>\nIts revenue was 9,034.\nFinal answer: 9,034"
 

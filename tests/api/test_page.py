@@ -5,7 +5,8 @@ import pytest
 from factory.api import KEY_VARIABLE
 from factory.api.access import key_digest
 from tests.support.browser import chromium  # noqa: F401
-from tests.support.serving import LOOKUP, MARKUP, millions, wait_for
+from tests.support.serving import LOOKUP, MARKUP, millions
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture

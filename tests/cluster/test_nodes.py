@@ -9,10 +9,11 @@ from ray.autoscaler._private.fake_multi_node import node_provider as fake
 
 from tests.support.chat_models import write_model
 from tests.support.generated_wiki import write_dump
-from tests.support.network import HUB, until
+from tests.support.network import HUB
 from tests.support.nodes import BUCKET, Cluster, Store, new_network
 from tests.support.scripted_server import ScriptedServer
 from tests.support.scripted_teacher import ScriptedTeacher
+from tests.support.waiting import wait_for
 from tests.support.wiki_corpus import SHORT_CONTEXT
 
 pytestmark = pytest.mark.nodes
@@ -72,7 +73,7 @@ def test_a_pilot_and_then_everything_on_two_workers_and_an_object_store(
         cluster.add_worker(cpus=1)
     job |= {"pilot_samples": 3, "prices": {"prompt": 1}}
     assert re.search(r"Pilot: 3 samples.*Cost: ", cluster.submit("pilot", job), re.DOTALL)
-    until(lambda: "ray_factory_samples_accepted{" in cluster.metrics(), 30, "the metrics")
+    wait_for(lambda: "ray_factory_samples_accepted{" in cluster.metrics(), 30, "the metrics")
 
     job["train"] = {"steps": 2, "batch_size": 2, "workers": 2, "sequence_parallel": 2}
     cluster.submit("everything", job)
@@ -131,10 +132,10 @@ def test_the_autoscaler_brings_workers_and_replicas_from_zero_and_back(network, 
     assert len(cluster.head.titled("raylet")) == 1
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(cluster.submit, "everything", job)
-        replicas = until(lambda: running.done() or cluster.head.titled("ray::ServeReplica"), 600)
+        replicas = wait_for(lambda: running.done() or cluster.head.titled("ray::ServeReplica"), 600)
         running.result()
     assert replicas is not True
     assert cluster.ask("len(ray.nodes())") > 1
     assert stored(store, "evals/base/results.json")["benchmarks"]["own"]["failed"] == 0
-    until(lambda: len(cluster.head.titled("raylet")) == 1, 180, "the workers to go")
+    wait_for(lambda: len(cluster.head.titled("raylet")) == 1, 180, "the workers to go")
     assert cluster.ask(APPLICATIONS) == []

@@ -24,7 +24,8 @@ from factory.teacher.config import TeacherConfig
 from factory.tokens import load_tokenizer
 from tests.support.scripted_analyst import ScriptedAnalyst
 from tests.support.scripted_server import ScriptedServer
-from tests.support.serving import LOOKUP, factory_serve, millions, wait_for, write_reports
+from tests.support.serving import LOOKUP, factory_serve, millions, write_reports
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.ray
 

@@ -15,9 +15,9 @@ from factory.recipes.summary import read_checkpoint, write_checkpoint
 from factory.store import outages
 from factory.store.folder import Folder
 from factory.store.run import Run
-from tests.support.network import until
 from tests.support.scripted_server import Latency, ScriptedServer
 from tests.support.toy_run import ThreadCluster, ToyRecipe, run_toy, toy_reply, units
+from tests.support.waiting import wait_for
 
 RECIPE = ToyRecipe(units(20))
 
@@ -93,8 +93,8 @@ def test_status_says_what_a_stalled_run_waits_for(out, monkeypatch):
     with ScriptedServer(toy_reply, latency=Latency(fixed=1)) as server:
         run = threading.Thread(target=run_toy, args=[out, server, RECIPE], kwargs={"samples": 2})
         run.start()
-        until(lambda: server.present)
-        until(lambda: "teacher, whose last reply was" in run_status(str(out)).describe(), 10)
+        wait_for(lambda: server.present)
+        wait_for(lambda: "teacher, whose last reply was" in run_status(str(out)).describe(), 10)
         assert run_status(str(out)).state == "running"
         run.join()
     status = run_status(str(out))

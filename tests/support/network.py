@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,14 +31,6 @@ def isolate(arguments=sys.orig_argv[1:]):
 
 def ip(words):
     subprocess.run(["ip", *words.split()], check=True)
-
-
-def until(condition, seconds=120, what=""):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what or condition}"
-        time.sleep(0.2)
-    return result
 
 
 class Network:

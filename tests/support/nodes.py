@@ -14,7 +14,8 @@ import requests
 from pyarrow import fs
 
 from factory.store.folder import Folder
-from tests.support.network import ROOT, Network, until
+from tests.support.network import ROOT, Network
+from tests.support.waiting import wait_for
 
 BUCKET = "factory"
 METRICS_PORT = 8080
@@ -57,7 +58,7 @@ class Store:
         }
         options = ["-s3", "-master.telemetry=false", "-master.volumeSizeLimitMB=256"]
         self.host.start(WEED, "server", f"-ip={self.host.address}", "-dir=.", *options)
-        until(lambda: listens(self.host.address, 8333), what="SeaweedFS")
+        wait_for(lambda: listens(self.host.address, 8333), what="SeaweedFS")
         with patch.dict(os.environ, AWS_EC2_METADATA_DISABLED="true"):
             s3 = fs.S3FileSystem(
                 access_key=key,
@@ -86,12 +87,12 @@ class Cluster:
             (self.head.disk / "scaling.yaml").write_text(json.dumps(autoscaling(self.head.address)))
             head_options += ("--autoscaling-config=scaling.yaml",)
         self._start(self.head, 0, "--head", *head_options)
-        until(lambda: listens(self.head.address, METRICS_PORT), what="the head")
+        wait_for(lambda: listens(self.head.address, METRICS_PORT), what="the head")
 
     def add_worker(self, cpus):
         self.workers.append(host := self.network.add_host())
         self._start(host, cpus, f"--address={self.head.address}:6379")
-        until(lambda: listens(host.address, METRICS_PORT), what="a worker")
+        wait_for(lambda: listens(host.address, METRICS_PORT), what="a worker")
         return host
 
     def _start(self, host, cpus, *options):

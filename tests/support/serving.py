@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,6 +24,7 @@ from factory.teacher.client import discover
 from factory.teacher.connection import Connection, Patience
 from tests.support.corpus import make_document, write_corpus
 from tests.support.filings import table, untagged
+from tests.support.waiting import wait_for
 
 MARKUP = "<img src=x onerror=\"document.title='taken'\"><b>bold</b>"
 NAMES = "Alder Birch Cedar Dogwood Elm Fir Ginkgo Hazel Juniper Larch".split()
@@ -65,13 +65,6 @@ def _report(name):
     period = date(2031, 1, 1), date(2031, 12, 31)
     fact = Fact("us-gaap:Revenues", "Revenue", value, "USD", 2031, *period, document_id=report.id)
     return report, fact
-
-
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 @contextmanager
