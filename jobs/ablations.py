@@ -1,6 +1,6 @@
 """Curate, train, evaluate and compare each arm of a study, and print the table.
 
-ray job submit --working-dir . -- python jobs/ablations.py --config jobs/ablations.yaml
+ray job submit --working-dir . -- python jobs/ablations.py --corpus CORPUS --out DIR
 """
 
 import argparse

@@ -1,6 +1,6 @@
 # The ablations of the π² paper, and executed traces. See docs/ablations.md.
-corpus: corpora/wiki
-out: runs/ablations
+corpus: s3://my-bucket/pi2/corpora/tables
+out: s3://my-bucket/ablations
 model: openai/gpt-oss-20b
 
 # The test split of the curated questions is tested as well, as held_out.

@@ -1,5 +1,5 @@
 # Settings of `factory eval`; schemas/eval-config.json lists them all.
-# DIR and local paths belong on storage that outlasts the job.
+# Under `ray job submit`, DIR must be a URL or an absolute path, or it does not outlast the job.
 model: Qwen/Qwen3-4B-Instruct-2507
 judge: openai/gpt-oss-120b # served once the model has left the GPUs
 mode: direct # or prompting, or pai

@@ -8,6 +8,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from factory.cluster.job_settings import lasting
 from factory.cluster.local import ray_session
 from factory.cluster.train import train_model
 from factory.errors import FactoryError
@@ -35,12 +36,13 @@ def main() -> None:
         parser.error("longpai, and only longpai, takes --documents")
     model = MODELS[options.paper]
     try:
+        out = lasting(options.out)
         with ray_session():
             if options.documents:
-                extended = f"{options.out.rstrip('/')}-extended"
+                extended = f"{out.rstrip('/')}-extended"
                 train_model(options.documents, model, extended, settings_of("longpai_extension"))
                 model = extended
-            summary = train_model(options.runs, model, options.out, settings_of(options.paper))
+            summary = train_model(options.runs, model, out, settings_of(options.paper))
     except FactoryError as error:
         sys.exit(f"error: {error}")
     print(summary.model_dump_json())

@@ -5,6 +5,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from factory.cluster.job_settings import JobSettings
 from factory.errors import FactoryError
 from factory.evaluation.settings import BenchmarkConfig, EvalSettings
 from factory.recipes.tables.settings import QUESTION_SETTINGS, TablesSettings
@@ -46,9 +47,8 @@ class ArmPlan:
     eval: EvalSettings
 
 
-class AblationSettings(Settings):
+class AblationSettings(JobSettings):
     corpus: str
-    out: str
     model: str = Field(description="The student: a hub id or a folder.")
     benchmarks: list[BenchmarkConfig] = Field(default=[], description="As for `factory eval`.")
     held_out: bool = Field(default=True, description="Also test on the questions' test split.")
@@ -65,9 +65,6 @@ class AblationSettings(Settings):
         if not self.benchmarks and not self.held_out:
             raise ValueError("there is nothing to test on: list `benchmarks` or set `held_out`")
         return self
-
-    def path(self, *parts: str) -> str:
-        return "/".join([self.out.rstrip("/"), *parts])
 
     @property
     def tests(self) -> list[BenchmarkConfig]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -119,7 +120,12 @@ def scalable_nodes(cluster: Mapping[str, Any]) -> list[NodeKind]:
 
 def _autoscaler_file() -> Path | None:
     """Ray tells a job nothing of its autoscaler's limits, but a job runs beside the autoscaler."""
-    ours = f"--logs-dir={ray._private.worker.global_worker.node.get_logs_dir_path()}"
+    return _file_of_session(ray._private.worker.global_worker.node.get_logs_dir_path())
+
+
+@cache
+def _file_of_session(logs: str) -> Path | None:
+    ours = f"--logs-dir={logs}"
     for process in psutil.process_iter(["cmdline", "cwd"]):
         arguments = process.info["cmdline"] or []
         for argument in arguments if ours in arguments else []:
@@ -144,14 +150,30 @@ def fit_model(
     if tensor_parallel:
         replicas = count_gpus(nodes) // tensor_parallel
         return Fit(tensor_parallel, replicas, None) if replicas else None
-    for size in (size for size in (1, 2, 4, 8) if heads % size == 0):
-        roomy = [
-            node
-            for node in nodes
-            if node.gpus >= size and size * node.gpu_bytes * _SHARE_FOR_WEIGHTS >= weight_bytes
-        ]
+    for size in _replica_sizes(heads):
+        roomy = [node for node in nodes if node.gpus >= size and _room(node, size) >= weight_bytes]
         if roomy:
             gpu_type = None if roomy == nodes else roomy[0].gpu_type
             usable = [node for node in roomy if gpu_type in (None, node.gpu_type)]
             return Fit(size, sum(node.gpus // size * node.count for node in usable), gpu_type)
     return None
+
+
+def describe_room(nodes: list[NodeKind], heads: int) -> str:
+    """The most weights that one replica could hold."""
+    groups = [(node, size) for node in nodes for size in _replica_sizes(heads) if size <= node.gpus]
+    if not groups:
+        return "no node has a GPU"
+    node, size = max(groups, key=lambda group: _room(*group))
+    return (
+        f"the best node holds {size} × {node.gpu_bytes / 1e9:.0f} GB × {_SHARE_FOR_WEIGHTS:.0%} "
+        f"= {_room(node, size) / 1e9:.1f} GB"
+    )
+
+
+def _replica_sizes(heads: int) -> list[int]:
+    return [size for size in (1, 2, 4, 8) if heads % size == 0]
+
+
+def _room(node: NodeKind, gpus: int) -> float:
+    return gpus * node.gpu_bytes * _SHARE_FOR_WEIGHTS

@@ -16,6 +16,7 @@ from factory.retrieval.index import index_part
 from factory.sources.jobs import Job, Plan, Stream
 from factory.sources.progress import progress_bar
 from factory.store.corpus_parts import CorpusWriter, Part
+from factory.store.manifest import MANIFEST
 
 Row = dict[str, Any]
 
@@ -86,6 +87,9 @@ def _run(
     dataset: ray.data.Dataset, work: Callable[[Any], Any], workers: int | None
 ) -> Iterator[Any]:
     capacity.cpu_nodes()  # raises if no task could ever start
+    if capacity.gpu_nodes():
+        # Ray Data asks for ever more CPUs: past the CPU nodes, GPU nodes would be started to parse.
+        workers = _cores(workers)
     warnings.filterwarnings("ignore", "The maximum number of concurrent tasks")  # exceeds the jobs
     results = dataset.map(
         partial(_attempt, work), num_cpus=1, compute=ray.data.TaskPoolStrategy(size=workers)
@@ -119,6 +123,11 @@ def _read_stream(row: Row) -> Iterator[Row]:
 
 
 def _stage(done: set[str], writer: CorpusWriter, job: Job) -> int:
+    if writer.corpus.is_local and not writer.corpus.has(MANIFEST):
+        raise FactoryError(
+            f"a worker on another node cannot see {writer.corpus.path}: "
+            "give an object-store URL, or a folder that every node mounts"
+        )
     if job.receipt.part not in done:
         part = Part(job.receipt.part)
         job.fill(part)

@@ -52,6 +52,7 @@ def ray_session() -> Iterator[None]:
             _start_private(stack)
         else:
             _join(address, stack)
+            _free_abandoned_gpus()
             stack.enter_context(notices_of_waiting())
         if threading.current_thread() is threading.main_thread():
             # Ray's own handler prints a native stack trace before it exits.
@@ -87,6 +88,16 @@ def _join(address: str, stack: ExitStack) -> None:
         _connect(address)
     except (OSError, ValueError, ray.exceptions.RayError) as error:
         raise FactoryError(f"cannot join the Ray cluster at {address}: {error}") from error
+
+
+def _free_abandoned_gpus() -> None:
+    """Training starts no teacher, and would wait for ever behind that of a killed job."""
+    actors = ray.util.list_named_actors(all_namespaces=True)
+    if any(actor["namespace"] == "serve" for actor in actors):
+        from factory.cluster.teacher_apps import remove_abandoned  # Serve is slow to import
+
+        silence_console("ray.serve")
+        remove_abandoned()
 
 
 def _start_private(stack: ExitStack) -> None:

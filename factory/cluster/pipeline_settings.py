@@ -4,11 +4,12 @@ from typing import Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from factory.cluster.job_settings import JobSettings
 from factory.evaluation.settings import EvalSettings
 from factory.recipes.filings.settings import FilingsSettings
 from factory.recipes.projection import Prices
 from factory.recipes.tables.settings import TablesSettings
-from factory.settings import Section, Settings
+from factory.settings import Section
 from factory.training.settings import TrainSettings
 
 
@@ -34,10 +35,9 @@ class Filings(Source):
     curate: FilingsSettings = Field(default_factory=FilingsSettings)
 
 
-class PipelineSettings(Settings):
+class PipelineSettings(JobSettings):
     """A section that is left out is not run."""
 
-    out: str = Field(description="A folder or an object-store URL.")
     tables: Tables | None = None
     filings: Filings | None = None
     model: str | None = Field(default=None, description="The student, for `train` and `eval`.")
@@ -62,6 +62,3 @@ class PipelineSettings(Settings):
     def sources(self) -> dict[str, Tables | Filings]:
         named = {"tables": self.tables, "filings": self.filings}
         return {name: source for name, source in named.items() if source}
-
-    def path(self, *parts: str) -> str:
-        return "/".join([self.out.rstrip("/"), *parts])

@@ -1,8 +1,6 @@
 """Choose a teacher that suits the cluster, and run it on Ray Serve for the length of a job."""
 
 import math
-import re
-import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,10 +14,10 @@ from ray._common.network_utils import build_address, is_localhost
 from ray.serve.context import _get_global_client
 from ray.serve.exceptions import RayServeException
 
-from factory.cluster import capacity
+from factory.cluster import capacity, teacher_apps
 from factory.cluster.local import ray_session, silence_console
 from factory.cluster.serve_embedded import embedded_app, embedded_deployment
-from factory.cluster.serve_vllm import remove_prefix_tree, vllm_app, vllm_deployment
+from factory.cluster.serve_vllm import remove_prefix_tree, served_name, vllm_app, vllm_deployment
 from factory.errors import FactoryError
 from factory.teacher.client import discover
 from factory.teacher.config import PAPER_MODEL, Endpoint, TeacherConfig
@@ -33,8 +31,6 @@ VLLM_WINDOW = 131_072
 REASONING_TOKENS = 8192
 # Known here so that choosing the default asks the hub nothing about a model it may not use.
 _PAPER_CARD = ModelCard("gpt_oss", 131_072, 128, heads=64, weight_bytes=65_300_000_000, thinks=True)
-
-_TEACHER_APP = re.compile(r"teacher-(?P<job>[0-9a-f]+)-[0-9a-f]{12}")
 
 _gpus_held: list[int] = []  # by the teachers that this job is serving now
 
@@ -60,12 +56,11 @@ def serve_teacher(config: TeacherConfig) -> Iterator[Endpoint]:
         yield discover(config)
         return
     with ray_session(), ExitStack() as stack:
-        # Jobs that share a cluster never share an application.
-        name = f"teacher-{ray.get_runtime_context().get_job_id()}-{secrets.token_hex(6)}"
+        name = teacher_apps.new_name()
         endpoint = _endpoint(config, f"http://{_start_serve()}/{name}/v1")
-        _remove_abandoned_teachers()
+        teacher_apps.remove_abandoned()
         if config.form == "vllm":
-            app = vllm_app(config, _card(endpoint.model), _hold_gpus(config, endpoint.model, stack))
+            app = vllm_app(config, _card(str(config.model)), _hold_gpus(config, stack))
             stack.callback(remove_prefix_tree, name)
         else:
             app = embedded_app(endpoint)
@@ -74,13 +69,12 @@ def serve_teacher(config: TeacherConfig) -> Iterator[Endpoint]:
         yield endpoint
 
 
-def _remove_abandoned_teachers() -> None:
-    """Those of jobs that were killed would hold their GPUs for ever."""
-    ended = {job["JobID"] for job in ray._private.state.jobs() if job["IsDead"]}
-    for name in serve.status().applications:
-        if (found := _TEACHER_APP.fullmatch(name)) and found["job"] in ended:
-            serve.delete(name)
-            remove_prefix_tree(name)
+def check_fit(*configs: TeacherConfig | None) -> None:
+    """Raise now if these models could never be served side by side. None is started."""
+    with ExitStack() as stack:
+        for config in map(choose_teacher, filter(None, configs)):
+            if config.form == "vllm":
+                _hold_gpus(config, stack)
 
 
 def bind_models(configs: dict[str, TeacherConfig]) -> dict[str, tuple[Endpoint, Any]]:
@@ -97,8 +91,8 @@ def bind_models(configs: dict[str, TeacherConfig]) -> dict[str, tuple[Endpoint, 
                 continue
             endpoint = _endpoint(config, f"the deployment {name!r}")
             if config.form == "vllm":
-                fit = _hold_gpus(config, endpoint.model, stack)
-                bound[name] = endpoint, vllm_deployment(config, _card(endpoint.model), fit, name)
+                card, fit = _card(str(config.model)), _hold_gpus(config, stack)
+                bound[name] = endpoint, vllm_deployment(config, card, fit, name)
             else:
                 bound[name] = endpoint, embedded_deployment(endpoint, name)
     return bound
@@ -109,7 +103,7 @@ def _endpoint(config: TeacherConfig, url: str) -> Endpoint:
         raise AssertionError("choose_teacher fills these in")
     return Endpoint(
         url=url,
-        model=config.model,
+        model=served_name(config.model) if config.form == "vllm" else config.model,
         window=config.window,
         concurrency=config.concurrency,
         form=config.form,
@@ -118,8 +112,8 @@ def _endpoint(config: TeacherConfig, url: str) -> Endpoint:
     )
 
 
-def _hold_gpus(config: TeacherConfig, model: str, stack: ExitStack) -> capacity.Fit:
-    fit = _fit(config, model)
+def _hold_gpus(config: TeacherConfig, stack: ExitStack) -> capacity.Fit:
+    fit = _fit(config, str(config.model))
     _gpus_held.append(fit.tensor_parallel * config.min_replicas)
     stack.callback(_gpus_held.pop)
     return fit
@@ -174,12 +168,18 @@ def _fit(config: TeacherConfig, model: str) -> capacity.Fit:
     nodes = _gpu_nodes(config)
     fit = capacity.fit_model(nodes, card.weight_bytes, card.heads, config.tensor_parallel)
     gpus = capacity.count_gpus(nodes) - sum(_gpus_held)
-    if not fit or min(fit.replicas, gpus // fit.tensor_parallel) < config.min_replicas:
-        raise FactoryError(
-            f"{config.min_replicas} replica(s) of {model} can never fit on the {gpus} GPU(s) that "
-            "this cluster can give: choose a smaller model, or set `tensor_parallel`"
-        )
-    return fit
+    replicas = config.min_replicas
+    if fit and min(fit.replicas, gpus // fit.tensor_parallel) >= replicas:
+        return fit
+    if each := fit.tensor_parallel if fit else config.tensor_parallel:
+        need = f"they take {replicas} × {each} = {replicas * each} that suit the model"
+    else:
+        room = capacity.describe_room(nodes, card.heads)
+        need = f"the weights take {card.weight_bytes / 1e9:.1f} GB, and {room}"
+    raise FactoryError(
+        f"{replicas} replica(s) of {model} can never fit on the {gpus} GPU(s) that this cluster "
+        f"can give: {need}. Choose a smaller model, add GPUs, or set `tensor_parallel`"
+    )
 
 
 def _settle(

@@ -31,6 +31,11 @@ _ROUTER = {
 }
 
 
+def served_name(model: str) -> str:
+    """Ray takes what follows a colon for an adapter's name, and so finds no model at a URL."""
+    return model.replace("://", "/").replace(":", "-")
+
+
 def llm_config(config: TeacherConfig, card: ModelCard, fit: Fit) -> dict[str, Any]:
     """The fields of a `ray.serve.llm.LLMConfig`."""
     engine: dict[str, Any] = {
@@ -63,7 +68,10 @@ def llm_config(config: TeacherConfig, card: ModelCard, fit: Fit) -> dict[str, An
         strategy = "PACK" if config.tensor_parallel else "STRICT_PACK"
         hardware = {"placement_group_config": {"bundle_per_worker": bundle, "strategy": strategy}}
     return {
-        "model_loading_config": {"model_id": config.model, "model_source": config.model},
+        "model_loading_config": {
+            "model_id": served_name(str(config.model)),
+            "model_source": config.model,
+        },
         "engine_kwargs": engine | config.engine_args,
         "deployment_config": deployment,
         **hardware,

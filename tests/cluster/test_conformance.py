@@ -10,7 +10,8 @@ import ray
 from pydantic import BaseModel, Field
 from ray import serve
 
-from factory.cluster.serve import _remove_abandoned_teachers, serve_teacher
+from factory.cluster.serve import serve_teacher
+from factory.cluster.teacher_apps import remove_abandoned
 from factory.teacher.config import TeacherConfig
 from factory.teacher.connection import Connection
 from factory.teacher.protocol import Prompt
@@ -134,8 +135,8 @@ async def test_questions_that_share_a_context_pay_for_it_once(endpoint):
 def test_only_the_teachers_of_jobs_that_have_ended_are_removed(endpoint, monkeypatch):
     removed, [job] = [], ray._private.state.jobs()
     monkeypatch.setattr(serve, "delete", removed.append)
-    _remove_abandoned_teachers()
+    remove_abandoned()
     assert removed == []
     monkeypatch.setattr(ray._private.state, "jobs", lambda: [job | {"IsDead": True}])
-    _remove_abandoned_teachers()
+    remove_abandoned()
     assert removed == [endpoint.url.split("/")[-2]]

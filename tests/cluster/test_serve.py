@@ -56,8 +56,9 @@ def test_the_teacher_suits_the_cluster(cluster, nodes, asked, form, model):
     [
         ([], {"model": PAPER_MODEL}, "65 GB of weights"),
         ([], {"form": "vllm"}, "never fit on the 0 GPU"),
-        ([gpus("T4", 2)], {"model": PAPER_MODEL}, "never fit on the 2 GPU"),
-        ([gpus("H100", 2)], {"min_replicas": 3}, "never fit"),
+        ([gpus("T4", 2)], {"model": PAPER_MODEL}, "2 GPU.*65.3 GB.*2 × 16 GB × 82% = 26.2 GB"),
+        ([gpus("H100", 2)], {"tensor_parallel": 4}, "2 GPU.*take 1 × 4 = 4"),
+        ([gpus("H100", 2)], {"min_replicas": 3}, "never fit.*take 3 × 1 = 3"),
         ([gpus("H100", 8)], {"tensor_parallel": 3}, "must divide the 64 heads"),
         ([], {"window": 9000}, "can take 8192"),
     ],
@@ -68,11 +69,12 @@ def test_what_can_never_run_is_refused_at_once(cluster, nodes, asked, cause):
         choose_teacher(TeacherConfig(**asked))
 
 
-def test_a_judge_needs_gpus_that_the_teacher_does_not_hold(cluster, monkeypatch):
+def test_a_judge_needs_gpus_that_the_teacher_does_not_hold(cluster):
     cluster.append(gpus("H100", 1))
-    monkeypatch.setattr(serve, "_gpus_held", [1])
-    with pytest.raises(FactoryError, match="never fit"):
-        choose_teacher(TeacherConfig(model="judge"))
+    serve.check_fit(TeacherConfig(), None)
+    with pytest.raises(FactoryError, match="judge can never fit"):
+        serve.check_fit(TeacherConfig(), TeacherConfig(model="judge"))
+    assert serve._gpus_held == []
 
 
 @pytest.mark.parametrize(
@@ -107,6 +109,18 @@ def test_vllm_scales_within_the_cluster_and_the_users_arguments_win():
     assert built["deployment_config"]["autoscaling_config"]["max_replicas"] == 4
     assert built["engine_kwargs"]["tensor_parallel_size"] == 2
     assert built["engine_kwargs"]["enable_prefix_caching"] is False
+
+
+@pytest.mark.parametrize(
+    ("model", "name"), [("s3://bucket/job/model", "s3/bucket/job/model"), ("a/b", "a/b")]
+)
+def test_vllm_is_asked_for_a_stored_model_by_a_name_with_no_colon(cluster, model, name):
+    cluster.append(gpus("H100", 1))
+    config = choose_teacher(TeacherConfig(model=model))
+    loading = llm_config(config, SMALL, Fit(1, 1, None))["model_loading_config"]
+    assert loading == {"model_id": name, "model_source": model}
+    endpoint = serve._endpoint(config, "")
+    assert (endpoint.model, endpoint.tokenizer) == (name, model)
 
 
 @pytest.mark.vllm
