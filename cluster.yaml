@@ -1,5 +1,5 @@
 # A cluster on AWS that scales from zero. docs/cluster.md has the steps.
-# Change the region, both images and the instance profile. This file has not been run on AWS.
+# Change the region, both images and both instance profiles. This file has not been run on AWS.
 cluster_name: reasoning-factory
 max_workers: 18
 idle_timeout_minutes: 5
@@ -22,9 +22,15 @@ docker:
     - --env RAY_AUTH_MODE=token
     - --env RAY_AUTH_TOKEN_PATH=/etc/ray/auth_token
 
+# These run on each machine before it pulls the image. For a private one in ECR:
+# initialization_commands:
+#   - aws ecr get-login-password --region us-west-2 | docker login -u AWS --password-stdin my-registry
+
 # `ray get-auth-token --generate` writes this file.
 file_mounts:
   /etc/ray/auth_token: ~/.ray/auth_token
+  # For gated models and benchmarks:
+  # /root/.cache/huggingface/token: ~/.cache/huggingface/token
 
 head_node_type: head
 available_node_types:
@@ -39,6 +45,8 @@ available_node_types:
       BlockDeviceMappings: &disk
         - DeviceName: /dev/sda1
           Ebs: {VolumeSize: 500, VolumeType: gp3}
+      # The role that Ray would make lacks `iam:PassRole`, so it could start no worker below.
+      IamInstanceProfile: {Name: reasoning-factory-head}
   cpu:
     min_workers: 0
     max_workers: 16
@@ -48,7 +56,7 @@ available_node_types:
       ImageId: *machine
       InstanceMarketOptions: {MarketType: spot}
       BlockDeviceMappings: *disk
-      # Ray gives a profile to the head alone. This one must reach your bucket.
+      # Without one, a worker could not reach your bucket.
       IamInstanceProfile: &profile {Name: reasoning-factory-worker}
   gpu:
     min_workers: 0

@@ -15,4 +15,6 @@ WORKDIR /app
 COPY . .
 RUN pip install --no-cache-dir --no-build-isolation '.[gpu]'
 ENV RAY_USAGE_STATS_ENABLED=0 HF_HUB_DISABLE_TELEMETRY=1 VLLM_NO_USAGE_STATS=1
+# `ray job stop` would kill a job after 3 s, before it has committed and taken down its teacher.
+ENV RAY_JOB_STOP_WAIT_TIME_S=120
 CMD ["factory", "--help"]

@@ -1,5 +1,6 @@
 # One job on a cluster of its own, for KubeRay 1.6 or later. It has not been run on Kubernetes.
-# Change the image and the bucket. The service account must reach the bucket.
+# The image holds the job's settings, so edit jobs/everything.yaml before you build it. Then change
+# the image and the bucket here. The service account must exist, and reach the bucket.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:
@@ -12,8 +13,11 @@ spec:
     rayVersion: "2.60.0"
     authOptions: {mode: token}
     enableInTreeAutoscaling: true
+    # By default a GPU node would go after 60 s, as between two stages.
+    autoscalerOptions: {version: v2, idleTimeoutSeconds: 300}
     headGroupSpec:
-      rayStartParams: {num-cpus: "0"}
+      # A CUDA image sees every GPU of its machine, also those that it was not given.
+      rayStartParams: {num-cpus: "0", num-gpus: "0"}
       template:
         spec:
           serviceAccountName: reasoning-factory
@@ -33,7 +37,7 @@ spec:
         replicas: 0
         minReplicas: 0
         maxReplicas: 16
-        rayStartParams: {}
+        rayStartParams: {num-gpus: "0"}
         template:
           spec:
             serviceAccountName: reasoning-factory
@@ -49,6 +53,7 @@ spec:
         rayStartParams: {}
         template:
           spec:
+            # Jobs take these GPUs to have 80 GB: add a `nodeSelector` if the cluster has others.
             serviceAccountName: reasoning-factory
             containers:
               - name: worker

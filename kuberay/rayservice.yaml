@@ -1,5 +1,6 @@
 # The PAI endpoint, for KubeRay 1.6 or later. It has not been run on Kubernetes.
-# Change the image and the corpus, and first store the endpoint's key:
+# Change the image and the corpus. The service account must exist, and reach the corpus.
+# It answers at pai-serve-svc:8000, to callers with the key that you first store:
 #
 #     kubectl create secret generic pai --from-literal=FACTORY_API_KEY=$(openssl rand -hex 32)
 apiVersion: ray.io/v1
@@ -20,14 +21,20 @@ spec:
     rayVersion: "2.60.0"
     authOptions: {mode: token}
     enableInTreeAutoscaling: true
+    autoscalerOptions: {version: v2}
     headGroupSpec:
-      rayStartParams: {num-cpus: "0"}
+      # A CUDA image sees every GPU of its machine, also those that it was not given.
+      rayStartParams: {num-cpus: "0", num-gpus: "0"}
       template:
         spec:
           serviceAccountName: reasoning-factory
           containers:
             - name: head
               image: &image my-registry/reasoning-factory:gpu
+              ports: # KubeRay makes its services from these, by name
+                - {name: gcs-server, containerPort: 6379}
+                - {name: dashboard, containerPort: 8265}
+                - {name: serve, containerPort: 8000}
               envFrom: &key [{secretRef: {name: pai}}]
               # On every node, as the application may be built on any.
               env: &workers
@@ -43,6 +50,7 @@ spec:
         rayStartParams: {}
         template:
           spec:
+            # These GPUs are taken to have 80 GB: add a `nodeSelector` if the cluster has others.
             serviceAccountName: reasoning-factory
             containers:
               - name: worker

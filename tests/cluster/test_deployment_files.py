@@ -29,6 +29,9 @@ def test_the_aws_cluster_is_valid_closed_and_scales_from_zero():
     assert "--env RAY_AUTH_MODE=token" in cluster["docker"]["run_options"]
     assert not any(kind.get("min_workers") for kind in cluster["available_node_types"].values())
     assert capacity.count_gpus(capacity.scalable_nodes(cluster)) == 16
+    # Ray's own role for the head may not give one to a worker.
+    machines = [kind["node_config"] for kind in cluster["available_node_types"].values()]
+    assert all("IamInstanceProfile" in machine for machine in machines)
 
 
 @pytest.mark.parametrize(
@@ -47,10 +50,16 @@ def test_kuberay_tells_jobs_what_its_groups_hold(name, section, monkeypatch):
     gpus = sum(count * int(limits.get("nvidia.com/gpu", 0)) for count, limits in groups)
     assert capacity.count_gpus(capacity.gpu_nodes()) == gpus
     assert capacity.count_cpus(capacity.cpu_nodes()) == groups[0][0] * int(groups[0][1]["cpu"])
+    for group in (cluster["headGroupSpec"], *cluster["workerGroupSpecs"]):
+        limits = group["template"]["spec"]["containers"][0]["resources"]["limits"]
+        assert ("nvidia.com/gpu" in limits) != (group["rayStartParams"].get("num-gpus") == "0")
 
 
 def test_the_service_is_a_valid_serve_config():
-    config = yaml.safe_load(read("kuberay/rayservice.yaml")["spec"]["serveConfigV2"])
+    service = read("kuberay/rayservice.yaml")["spec"]
+    config = yaml.safe_load(service["serveConfigV2"])
+    [head] = service["rayClusterConfig"]["headGroupSpec"]["template"]["spec"]["containers"]
+    assert {"name": "serve", "containerPort": config["http_options"]["port"]} in head["ports"]
     [application] = ServeDeploySchema.model_validate(config).applications
     assert ServeSettings.load(**application.args).teacher.model == "openai/gpt-oss-120b"
 
