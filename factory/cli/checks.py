@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from factory.errors import FactoryError
 
 if TYPE_CHECKING:
+    from factory.recipes.filings.settings import FilingsSettings
+    from factory.recipes.tables.settings import TablesSettings
     from factory.teacher.config import TeacherConfig
 
 
@@ -17,6 +19,29 @@ def check_local_paths(paths: list[str]) -> None:
         is_plain = path and "://" not in path and not glob.has_magic(path)
         if is_plain and not os.path.exists(os.path.expanduser(path)):
             raise FactoryError(f"{path} does not exist")
+
+
+def check_corpus(corpus: str, settings: "TablesSettings | FilingsSettings") -> None:
+    """A corpus of the other recipe's documents would load a teacher, and give nothing."""
+    from factory.recipes.tables.settings import TablesSettings
+    from factory.store.folder import Folder
+    from factory.store.run import stored_column
+
+    wants_reports = True
+    if isinstance(settings, TablesSettings):
+        wants_reports = False
+        if settings.questions_from or not settings.need_added_column:
+            return  # then the tables of reports may serve
+    seen = False
+    for _, kind in stored_column(Folder.at(corpus) / "documents", "kind"):
+        if (kind == "filing") == wants_reports:
+            return
+        seen = True
+    if seen:
+        holds, other = ("no", "tables") if wants_reports else ("only", "filings")
+        raise FactoryError(
+            f"{corpus} holds {holds} financial reports: use `factory curate {other}`"
+        )
 
 
 def check_models(*configs: "TeacherConfig | None") -> None:

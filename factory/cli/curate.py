@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from factory.cli.checks import check_models
+from factory.cli.checks import check_corpus, check_models
 from factory.cli.options import MODEL, AsJson, Config, CorpusPath, Seed, Teacher
 from factory.errors import FactoryError
 
@@ -54,8 +54,10 @@ def curate(
     settings.exclude += exclude or []
     read_manifest(Folder.at(corpus), "corpus")
     # A run that has begun may be finished, and then needs no model.
-    if settings.needs_teacher and not dry_run and not existing_manifest(Folder.at(out), "run"):
-        check_models(settings.teacher, settings.judge)
+    if dry_run or not existing_manifest(Folder.at(out), "run"):
+        check_corpus(corpus, settings)
+        if settings.needs_teacher and not dry_run:
+            check_models(settings.teacher, settings.judge)
 
     from factory.cluster import data
 

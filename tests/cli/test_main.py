@@ -2,6 +2,8 @@ import json
 import re
 import sys
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
@@ -77,6 +79,21 @@ def test_a_usual_mistake_is_named_without_ray(line, cause, tmp_path, monkeypatch
     with pytest.raises(FactoryError, match=cause):
         CliRunner().invoke(main.app, words, catch_exceptions=False)
     assert {path.name for path in tmp_path.iterdir()} == {"corpus", "run", "bad.yaml"}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "kind", "cause"),
+    [("filings", "wiki", "no financial reports"), ("tables", "filing", "only financial reports")],
+)
+def test_the_other_recipes_corpus_is_refused(recipe, kind, cause, tmp_path, monkeypatch):
+    corpus = Folder.at(tmp_path / "corpus")
+    write_manifest(corpus, Manifest(kind="corpus"))
+    (tmp_path / "corpus/documents").mkdir()
+    pq.write_table(pa.table({"id": ["a"], "kind": [kind]}), corpus.file("documents/0.parquet"))
+    monkeypatch.setitem(sys.modules, "factory.cluster.data", None)
+    words = ["curate", recipe, corpus.path, "--out", str(tmp_path / "run")]
+    with pytest.raises(FactoryError, match=cause):
+        CliRunner().invoke(main.app, words, catch_exceptions=False)
 
 
 def test_a_job_prints_only_its_stages_results_as_json(tmp_path, monkeypatch):
