@@ -75,7 +75,7 @@ def comparable(rows):
 
 
 def test_the_html_reader_agrees_with_wikitablequestions(wikipedia):
-    """docs/wikitext.md says where the two differ."""
+    """docs/benchmarks.md says where the two differ."""
     grids = records(wikipedia / "wtq/wtq-sample.jsonl.gz")
     same = 0
     for grid in grids:
