@@ -66,16 +66,22 @@ def value_cell(value: object) -> Cell:
         case int() | float() | Decimal():
             number = as_decimal(value)
             return BLANK if number.is_nan() else Typed(plain_number(number))
-        case datetime():
-            return Typed(str(value.date() if value.time() == time() else value))
+        case datetime() if value.time() == time():
+            return Typed(str(value.date()))
         case date() | time():
-            return Typed(str(value))
+            return Typed(_without_zeros(str(value)))
         case timedelta():
-            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+            minutes, rest = divmod(abs(value), timedelta(minutes=1))
             sign = "-" if value < timedelta() else ""
-            return Typed(f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+            seconds = _without_zeros(f"{rest.seconds:02}.{rest.microseconds:06}")
+            return Typed(f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds}")
         case _:
             return Cell(None)
+
+
+def _without_zeros(clock: str) -> str:
+    """Those that end a fraction of a second."""
+    return re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", clock)
 
 
 def as_decimal(value: int | float | Decimal) -> Decimal:

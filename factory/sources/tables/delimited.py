@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
+from statistics import mode
 
 from factory.errors import Rejected
 from factory.sources.grid import check_size
@@ -91,7 +92,8 @@ def _check_lengths(lines: list[Line], lengths: list[int], separator: str, note: 
     if (start := header_start(lines)) is None:
         return
     header = header_lines(lines[: start + LOOKED_AT], start)
-    named, short = max(lengths[at] for at in header), []
+    named, short, long = max(lengths[at] for at in header), [], []
+    usual = max(named, mode(lengths[header.stop :] or [0]))  # every row may end on a separator
     for at in range(header.stop, len(lines)):
         line = lines[at]
         if follows_gap(lines, at) and "number" not in map(figure, line.cells):
@@ -103,5 +105,8 @@ def _check_lengths(lines: list[Line], lengths: list[int], separator: str, note: 
                 f"put quotes around a cell that holds {separator!r}, or name every column",
             )
         short += [line.number] * (1 < lengths[at] < sum(map(is_filled, lines[start].cells)))
+        long += [line.number] * (lengths[at] > usual and is_filled(line.cells[:named][-1]))
+    if long:
+        note(f"rows with a {separator!r} too many, whose cells may have moved: {listed(long)}")
     if short:
         note(f"rows with too few fields, filled up with empty cells: {listed(short)}")

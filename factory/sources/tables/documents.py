@@ -8,8 +8,8 @@ from factory.markdown import infobox_markdown
 from factory.phrases import fold
 from factory.records import Page
 from factory.sources.tables.cells import clean
+from factory.sources.tables.dates import read_date
 from factory.sources.tables.names import as_title, link_key
-from factory.sources.tables.notation import read_date
 from factory.sources.tables.numbers import read_number
 from factory.sources.tables.options import TableOptions
 
@@ -80,8 +80,9 @@ def _plain(value: str, options: TableOptions) -> str:
     """With no column to go by, only an option changes a notation."""
     if options.decimal == "comma" and (number := read_number(value)):
         return number.written("comma") or value
-    dates = read_date(value)
-    return dates[options.dates].isoformat() if options.dates and options.dates in dates else value
+    if options.dates and (day := read_date(value)):
+        return day.written("day-first" if day.is_dotted else options.dates) or value
+    return value
 
 
 def _without(lines: list[str], facts: set[int]) -> list[str]:

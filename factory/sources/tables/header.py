@@ -7,7 +7,8 @@ from typing import Literal
 
 from factory.sources.grid import BLANK, Cell, join_header
 from factory.sources.tables.cells import Line, Typed, is_filled
-from factory.sources.tables.notation import is_gap, read_date
+from factory.sources.tables.dates import read_date
+from factory.sources.tables.notation import is_gap
 from factory.sources.tables.numbers import read_number
 from factory.units import CURRENCIES, UNITS
 

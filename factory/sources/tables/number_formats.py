@@ -8,7 +8,7 @@ from functools import lru_cache
 from factory.sources.tables.cells import plain_number
 from factory.units import CURRENCIES, UNITS
 
-_TYPED_PLACES = 6  # a number with more decimals than this was computed, not typed
+_KEPT_DIGITS = 6  # decimals, and significant digits, however few the format shows
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([$€£¥₹₩₽])')
 _PLACES = re.compile(r"\.([0#?]+)")
 
@@ -21,13 +21,14 @@ class NumberFormat:
     unit: str
 
     def show(self, number: Decimal) -> str | None:
-        """A typed number keeps every digit; a computed one is rounded as the sheet shows it."""
+        """Only a long tail is rounded: under the format "0", 2/3 must stay less than 0.75."""
         if plain_number(number) is None:
             return None
         number = number.scaleb(2 * self.percent).normalize()
-        if self.places is not None and -int(number.as_tuple().exponent) > _TYPED_PLACES:
-            step = Decimal(1).scaleb(-min(self.places, -int(number.as_tuple().exponent)))
-            number = number.quantize(step, ROUND_HALF_UP)
+        if self.places is not None:
+            places = max(self.places, _KEPT_DIGITS, _KEPT_DIGITS - 1 - number.adjusted())
+            if -int(number.as_tuple().exponent) > places:
+                number = number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP).normalize()
         sign, text = "-" if number < 0 else "", f"{abs(number):f}".zfill(self.digits)
         if UNITS.get(self.unit) in CURRENCIES:
             return f"{sign}{self.unit}{' ' * self.unit[-1].isalpha()}{text}"

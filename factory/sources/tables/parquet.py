@@ -9,12 +9,13 @@ from factory.sources.tables.cells import Line, Note, Sheet, is_filled, value_cel
 from factory.sources.tables.workbook import MAX_UNPACKED_BYTES
 
 _BATCH_ROWS = 256
+_INDEX = "__index_level_"
 
 
 def read_parquet(data: bytes, note: Note) -> Sheet:
     try:
         with pq.ParquetFile(pa.BufferReader(data)) as file:
-            fields = [f for f in file.schema_arrow if not f.name.startswith("__index_level_")]
+            fields = [f for f in file.schema_arrow if not _numbers_rows(f)]
             if unfit := [field.name for field in fields if not _fits_a_cell(field.type)]:
                 note(f"columns of lists, records or bytes were left out: {', '.join(unfit)}")
             names = [field.name for field in fields if _fits_a_cell(field.type)]
@@ -28,7 +29,12 @@ def read_parquet(data: bytes, note: Note) -> Sheet:
     except (pa.ArrowException, OSError, OverflowError) as error:
         raise Rejected("damaged_file", f"it is no whole Parquet file: {error}") from error
     lines = [Line(n, list(row)) for n, row in enumerate(rows, 1) if any(map(is_filled, row))]
-    return Sheet(lines, header=names)
+    return Sheet(lines, header=["" if name.startswith(_INDEX) else name for name in names])
+
+
+def _numbers_rows(field: pa.Field) -> bool:
+    """An unnamed index of pandas may also hold the rows' names or dates."""
+    return field.name.startswith(_INDEX) and bool(pa.types.is_integer(field.type))
 
 
 def _fits_a_cell(kind: pa.DataType) -> bool:

@@ -1,10 +1,12 @@
 """From a region of a sheet to a Table, and what the user should know about its columns."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from factory.columns import Column, typed_columns
 from factory.records import Table
-from factory.sources.tables.cells import ColumnSum, Line, Note, is_filled, listed
+from factory.sources.tables.cells import ColumnSum, Line, Note, Typed, is_filled, listed
 from factory.sources.tables.header import width_of
 from factory.sources.tables.layout import Region, follows_gap
 from factory.sources.tables.notation import MOST, is_gap, plain_rows
@@ -13,7 +15,12 @@ from factory.values import parse_date, parse_quantity
 
 _LONGEST_CAPTION = 120
 _SHORT_YEAR = re.compile(r"\d{1,2}([-/.])(?:\d{1,2}|[A-Za-z]{3})\1\d\d")
-_DATED = re.compile(r"\b(?:date|day|born|founded|opened|started|created)\b|_at\b|_date", re.I)
+_DATED = re.compile(
+    r"\b(?:date|datum|fecha|day|born|died|due|deadline|since|until|start|end|expiry|(?:found|open"
+    r"|clos|start|end|creat|updat|launch|releas|hir|join|issu|publish|establish)ed)\b"
+    r"|_at\b|_on\b|_date|date_|日期",
+    re.IGNORECASE,
+)
 _SERIAL_DAYS = range(3_000, 60_000)  # above any year, and up to 2064
 _STATISTIC = re.compile(
     r"(?:total|sum|count|average|avg|mean|median|(?:min|max)(?:imum)?"
@@ -37,6 +44,8 @@ def build_table(region: Region, separator: str, options: TableOptions, note: Not
     others = [body[at].number for at, kind in enumerate(table.row_kinds) if kind != "data"]
     if others := others + [line.number for line in region.below]:
         note(f"rows taken for totals, headings or notes, not data: {listed(others)}")
+    for doubt in _merge_doubts(table.header, [body[position] for position in table.data_rows]):
+        note(doubt)
     for column in typed_columns(table):
         if doubt := _doubt(column, numbers):
             note(f'"{column.header}" {doubt}')
@@ -59,6 +68,19 @@ def _summaries(body: list[Line]) -> set[int]:
     # Alone under the last row, "Max" may be a name.
     is_apart = 1 < first < len(body) and follows_gap(body, first) > follows_gap(body, first - 1)
     return sums | set(range(first, len(body)) if is_apart or len(body) - first > 1 else ())
+
+
+def _merge_doubts(header: list[str], lines: list[Line]) -> Iterator[str]:
+    """A cell that stands for several rows reads either too often or too seldom."""
+    for at, name in enumerate(header):
+        cells = [line.cells[at] for line in lines]
+        if any(a is b and isinstance(a, Typed) for a, b in pairwise(cells)):
+            yield f'"{name}" has a figure merged over several rows: a sum counts it in each'
+    labels = [line.cells[0].text for line in lines]
+    filled = list(filter(None, labels))
+    if labels and labels[0] and "" in labels and len(set(filled)) == len(filled):
+        rows = listed([line.number for line in lines if line.cells[0].text == ""])
+        yield f'"{header[0]}" is empty in row {rows}: if the cell above is meant, fill it down'
 
 
 def _caption(above: list[Line]) -> str:

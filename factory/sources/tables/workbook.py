@@ -11,6 +11,7 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.workbook.properties import CalcProperties
 
 # The public readers offer either merged cells or bounded memory, and either a formula or its
 # result. The parser under them gives all four in one pass.
@@ -37,6 +38,7 @@ _SUM = re.compile(
     r"(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|SUBTOTAL)\((?:\d+, ?)?"
     r"(?:\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)|\w*\[[^@#\[\]]+\])\)"
 )
+_RECOMPUTES = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 
 Grid = dict[int, dict[int, Cell]]  # by row and column, from 1
 
@@ -59,9 +61,13 @@ def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
 def read_workbook(data: bytes, hidden: bool) -> list[tuple[str, Callable[[Note], Sheet]]]:
     """Each sheet's name, and a call that reads it, so that a bad sheet costs no other."""
     with office_file(data, ".xlsx") as archive:
-        if not any(name.endswith("workbook.xml") for name in archive.namelist()):
+        if not (parts := [name for name in archive.namelist() if name.endswith("workbook.xml")]):
             raise Rejected("unsupported_format", "it is no .xlsx workbook: save it as .xlsx or CSV")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        # Where a file is silent on this, as Excel's are, openpyxl says that it is set.
+        book.calculation = CalcProperties(
+            fullCalcOnLoad=bool(_RECOMPUTES.search(archive.read(parts[0])))
+        )
     return [(sheet.title, partial(_read_sheet, data, sheet, hidden)) for sheet in book.worksheets]
 
 
@@ -118,7 +124,7 @@ def _read_cells(parser: _Parser, sheet: Any, note: Note) -> Grid:
         check_size(len(columns), len(grid))
     # A program that writes formulas without computing them stores no result, or 0 for each.
     all_zero = not any(stored.value for stored, _ in formulas)
-    recomputes = sheet.parent.calculation is not None and sheet.parent.calculation.fullCalcOnLoad
+    recomputes = sheet.parent.calculation.fullCalcOnLoad
     uncomputed = [f for f in formulas if f[0].value is None or (all_zero and recomputes)]
     for _, cell in uncomputed:
         cell.text = None

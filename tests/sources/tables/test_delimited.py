@@ -81,6 +81,7 @@ def test_columns_get_the_types_of_any_table(read):
         ("A,B\nx,1,5\ny,2,25", "row 2 has 3 fields and the header has 2"),
         (CLEAN.replace("Korsby", '"Korsby'), "line 4 has a stray or unclosed quote"),
         ("A;B\nx;1.234\ny;12", '1.234 in "B" reads two ways: give --decimal'),
+        ("A\tB\tC\nx\t1.234\t14.03.1901\ny\t12\t02.11.1974", '1.234 in "B" reads two ways'),
         ("A;B\nx;1.5\ny;2,5", '"B" has both 1.5 and 2,5'),
         ("A,B\nx,01/02/2024\ny,03/04/2024", '01/02/2024 in "B" reads two ways: give --dates'),
         ("A,B\nx,13/02/2024\ny,02/13/2024", "with the day first and with the month first"),
@@ -132,6 +133,46 @@ def test_a_doubtful_cell_is_never_given_a_value(read, cell, stored, message):
     result = read(CLEAN.replace("31.5", cell))
     assert grid(result)[1][3] == stored
     assert message in said(result)
+
+
+@pytest.mark.parametrize(
+    ("cells", "stored"),
+    [
+        (["****", "*****", "****", "A*A*A", "A*AA"], None),
+        (["1,2", "3,4", "2,3,4", "5"], None),
+        (["2018", "(2019)", "2020"], None),
+        (["01.02.2024", "03.04.2024"], ["2024-02-01", "2024-04-03"]),
+        (["01.02.2024", "01.13.2024"], ["2024-01-02", "2024-01-13"]),
+        (
+            ["1/31/2024 9:30", "2/1/2024 12:05 AM", "10/1/2024 1:00:07 PM", "1/2/2024 0:00"],
+            ["2024-01-31 09:30:00", "2024-02-01 00:05:00", "2024-10-01 13:00:07", "2024-01-02"],
+        ),
+    ],
+)
+def test_a_cell_is_read_in_the_light_of_its_column(read, cells, stored):
+    rows = [[f"Town {n}", f'"{cell}"', str(n)] for n, cell in enumerate(cells)]
+    found = grid(read(delimited([["Town", "Value", "Size"], *rows])))
+    assert [row[1] for row in found[1:]] == (stored or cells)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("A;B;C\nx;1.1;12.040\ny;2.3;9.310", '12.040 in "C" was read as 12.040: see --decimal'),
+        ('A,B,C\nx,"1,2",0.5\ny,"3,4",1.5', 'and these with a comma: "B"'),
+        ("A,B\nx,4\ny,(3)", '(3) in "B" was read as -3'),
+        ("A,B,C\nx,5,6\ny,1,200,\nz,7,", "too many, whose cells may have moved: 3"),
+        ("A,B,C\nNorth,x,1\n,y,2\nEast,z,3", '"A" is empty in row 3'),
+        ("A,Launched\nx,45322\ny,45350", "serial days"),
+    ],
+)
+def test_a_reading_that_may_be_wrong_is_pointed_out(read, content, message):
+    assert message in said(read(content))
+
+
+@pytest.mark.parametrize("form", ["tabs", "American", "French", "offset", "pandas"])
+def test_a_plain_file_gives_no_warning(read, form):
+    assert not said(read(SAVED[form]))
 
 
 def test_dates_that_lost_their_century_or_format_are_pointed_out(read):

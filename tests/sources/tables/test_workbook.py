@@ -23,14 +23,18 @@ def as_percent(book, sheet):
         cell.number_format = "0%"
 
 
-def with_results(data, *results):
-    """As a spreadsheet program saves formulas: each with its result."""
-    left, saved = iter(results), io.BytesIO()
+def edited(data, pattern, replacement):
+    saved = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(saved, "w") as new:
         for name in old.namelist():
-            empty = rb"(?<=</f>)<v(?: ?/>|></v>)"
-            new.writestr(name, re.sub(empty, lambda _: b"<v>%r</v>" % next(left), old.read(name)))
+            new.writestr(name, re.sub(pattern, replacement, old.read(name)))
     return saved.getvalue()
+
+
+def with_results(data, *results):
+    """As a spreadsheet program saves formulas: each with its result."""
+    left = iter(results)
+    return edited(data, rb"(?<=</f>)<v(?: ?/>|></v>)", lambda _: b"<v>%r</v>" % next(left))
 
 
 def test_a_dressed_sheet_reads_as_the_clean_file(read):
@@ -52,7 +56,11 @@ def test_a_dressed_sheet_reads_as_the_clean_file(read):
     [
         (0.1 + 0.2, "General", "0.3"),
         (1.234, "General", "1.234"),
-        (1 / 3, "0.0%", "33.3%"),
+        (1 / 3, "0.0%", "33.333333%"),
+        (2 / 3, "0", "0.666667"),
+        (1.25e-8, "0.00", "0.0000000125"),
+        (timedelta(seconds=9.58), "[mm]:ss.00", "0:00:09.58"),
+        (timedelta(seconds=20), "[mm]:ss.00", "0:00:20"),
         (12.5, '0.0"%"', "12.5%"),
         (-1200.5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "-$1200.5"),
         (12, "#,##0.00\\ [$€-407]", "€12"),
@@ -102,6 +110,24 @@ def test_a_formula_gives_its_saved_result_or_is_unread(read):
         assert "4 formulas, such as C2, have no saved result" in said(result)
 
 
+def test_results_of_zero_count_if_a_spreadsheet_program_saved_them(read):
+    data = with_results(workbook([["Town", "Size", "Left"], ["x", 1, "=B2-1"], ["y", 1, 5]]), 0)
+    assert grid(read(edited(data, rb' fullCalcOnLoad="1"', b""), "a.xlsx"))[1] == ["x", "1", "0"]
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(read):
+    rows = [["Town", "Day"], ["x", date(2024, 1, 2)], ["y", "13/02/2024"], ["z", date(2024, 5, 3)]]
+    assert "may have swapped day and month" in said(read(workbook(rows), "a.xlsx"))
+    sound = read(workbook([*rows, ["w", date(2024, 2, 20)]]), "a.xlsx")
+    assert [row[1] for row in grid(sound)[1:3]] == ["2024-01-02", "2024-02-13"]
+
+
+def test_a_figure_merged_over_rows_is_pointed_out(read):
+    rows = [["Town", "Size", "Budget"], ["x", 1, 500], ["y", 2], ["z", 3, 70]]
+    result = read(workbook(rows, lambda book, sheet: sheet.merge_cells("C2:C3")), "a.xlsx")
+    assert '"Budget" has a figure merged over several rows' in said(result)
+
+
 def test_each_sheet_stands_alone_and_hidden_parts_are_read_only_when_asked(read):
     def add_sheets(book, sheet):
         sheet.column_dimensions.group("B", "C", hidden=True)
@@ -128,6 +154,11 @@ def test_a_damaged_or_huge_workbook_says_so(read, monkeypatch):
     assert "it is no whole .xlsx file" in said(read(data[:-200], "a.xlsx"))
     monkeypatch.setattr(module, "MAX_UNPACKED_BYTES", 1000)
     assert "it unpacks to over" in said(read(data, "a.xlsx"))
+
+
+def test_a_pandas_index_of_names_is_kept(read):
+    pq.write_table(pa.table({"Size": [1, 2], "__index_level_0__": ["x", "y"]}), out := io.BytesIO())
+    assert grid(read(out.getvalue(), "a.parquet")) == [["Size", ""], ["1", "x"], ["2", "y"]]
 
 
 def test_parquet_reads_as_the_clean_file(read):
