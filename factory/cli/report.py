@@ -39,8 +39,16 @@ def report(
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Write RUN/report.html: the funnel, costs, distributions and a viewer of the samples."""
-    from factory.report.overview import Prices, write_report
+    from factory.recipes.projection import Prices
+    from factory.report.overview import write_report
 
-    prices = Prices(prompt_price, cached_price, generated_price, hour_price)
+    rates = {
+        "prompt": prompt_price,
+        "cached": cached_price,
+        "generated": generated_price,
+        "hour": hour_price,
+    }
+    given = {name: rate for name, rate in rates.items() if rate is not None}
+    prices = Prices(**given) if given else None
     written = write_report(run, full, include or (), trained or (), evaluated or (), prices)
     typer.echo(json.dumps(asdict(written)) if as_json else written.describe())

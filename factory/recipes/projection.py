@@ -17,9 +17,18 @@ class Prices(Section):
     hour: NonNegativeFloat = Field(default=0, description="For an hour of the cluster.")
 
     def of(self, usage: Usage, seconds: float) -> float:
-        cached = self.prompt if self.cached is None else self.cached
-        tokens = (usage.prompt - usage.cached) * self.prompt + usage.cached * cached
-        return (tokens + usage.generated * self.generated) / 1e6 + seconds / 3600 * self.hour
+        rates = self.model_dump() | ({"cached": self.prompt} if self.cached is None else {})
+        return float(sum(rates[name] * used for name, used in billed(usage, seconds).items()))
+
+
+def billed(usage: Usage, seconds: float) -> dict[str, float]:
+    """What each of the `Prices` is multiplied by."""
+    return {
+        "prompt": (usage.prompt - usage.cached) / 1e6,
+        "cached": usage.cached / 1e6,
+        "generated": usage.generated / 1e6,
+        "hour": seconds / 3600,
+    }
 
 
 class Projection(BaseModel):

@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 
 from factory.report.figures_needed import item_name, read_working
 from factory.report.rows import batches, rows
-from factory.report.topics import OTHER, title_of, topic_of
+from factory.report.source_names import title_of
+from factory.report.topics import OTHER, topic_of
 from factory.store.run import Run
 
 _COPIED = ["id", "split", "context_id", "question", "answer", "kind", "hops"]

@@ -10,6 +10,7 @@ from factory.records import Context, Evidence, Sample, Table
 from factory.report.figures_needed import describe_working, read_working
 from factory.report.page import pack
 from factory.report.rows import sources_of
+from factory.report.source_names import public_name
 from factory.store.run import Run
 
 TABLE_ROWS = 500
@@ -95,7 +96,7 @@ def _merged(spans: list[Span]) -> list[Span]:
 def _documents(context: Context, edges: set[int], held: list[Span]) -> list[dict[str, Any]]:
     """Cut here into [start, end, text or None], since JavaScript counts characters another way."""
     text, documents = context.text, []
-    sources = iter(context.sources)
+    sources = map(public_name, context.sources)
     for start, end in pairwise([*(context.document_starts or [0]), len(text)]):
         cuts = sorted({start, end, *(edge for edge in edges if start < edge < end)})
         pieces = [

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, get_args
@@ -19,6 +20,8 @@ from factory.report.export_card import CARD, SOURCES, TAG, Contents, dataset_car
 from factory.report.export_files import write_parquet, write_rows
 from factory.report.export_formats import FORMATS, Format, Row
 from factory.report.export_sources import UNKNOWN, add_licences, find_corpus
+from factory.report.funnel import read_summary
+from factory.report.review.ratings import REVIEWS
 from factory.shown import without_passwords
 from factory.store.folder import Folder
 from factory.store.manifest import MANIFEST
@@ -28,7 +31,10 @@ from factory.store.run_writer import FOLDERS
 SHARD_BYTES = 500 << 20  # unpacked
 
 _SHARD = re.compile(r"(?:train|test)-\d{5}\.parquet")
-_OF_THE_RUN = {*FOLDERS.values(), "journal", MANIFEST, SUMMARY, CHECKPOINT}
+_OF_THE_RUN = {*FOLDERS.values(), "journal", REVIEWS, MANIFEST, SUMMARY, CHECKPOINT}
+_DRAFT = ".draft"
+_UNFINISHED = ("running", "interrupted", "failed")
+_OTHER_KIND = re.compile(r"\.(?:[ct]sv|xlsx?|arrow|zip|tar|xz|parquet\.\w+)$", re.IGNORECASE)
 
 
 @dataclass
@@ -67,32 +73,26 @@ def export_run(
         every = _rows(run, name, FORMATS[format_name], contents)
         yield from tqdm(every, name, total, unit=" samples", disable=None, leave=False)
 
-    warnings = []
     if format_name == "hf":
-        folder, licensor = Folder.at(out), find_corpus(run, corpus)
-        _clear_dataset(folder, run, overwrite)
-        try:
-            for name in splits:
-                _write_shards(folder / "data", name, rows(name))
-        except BaseException:  # some of the shards would pass for all of them
-            _delete_shards(folder)
-            raise
-        if licensor:
-            add_licences(contents.sources, licensor)
-        _write_card(folder, run, contents)
-        if unknown := contents.licences[UNKNOWN]:
-            hint = "" if licensor else ": the corpus has moved, and --corpus names it"
-            warnings.append(f"the licence of {unknown:,} documents is unknown{hint}")
+        folder = Folder.at(out)
+        _check_dataset(folder, run, overwrite)
+        warnings = _write_dataset(
+            folder, run, {name: rows(name) for name in splits}, contents, corpus
+        )
     else:
         if _is_folder(out):
             out = f"{out.rstrip('/')}/{split}.jsonl"
         folder, file_name = _new_file(out, run, overwrite)
         chosen = rows(None if split == "all" else split)
         write_rows(folder, file_name, chosen, FORMATS[format_name].schema)
+        suffixes = _OTHER_KIND.findall(file_name)
+        warnings = [f"the file holds JSON lines, though its name ends in {s}" for s in suffixes]
         if len(splits) > 1:
             warnings.append("the file holds the test split too: filter on `split` before training")
     left_out = {name: count for name, count in held.items() if name not in splits}
     warnings += contents.caveats
+    if run.folder.has(SUMMARY) and read_summary(run.folder).status in _UNFINISHED:
+        warnings.append("the run is unfinished: these are its samples so far")
     return Exported(without_passwords(out), format_name, dict(contents.splits), left_out, warnings)
 
 
@@ -133,7 +133,7 @@ def _new_file(out: str, run: Run, overwrite: bool) -> tuple[Folder, str]:
     return Folder(place.filesystem, parent), name
 
 
-def _clear_dataset(folder: Folder, run: Run, overwrite: bool) -> None:
+def _check_dataset(folder: Folder, run: Run, overwrite: bool) -> None:
     """Only what an earlier export wrote is ever removed."""
     _protect(run, folder.path)
     if _type_of(folder) not in (fs.FileType.NotFound, fs.FileType.Directory):
@@ -141,26 +141,53 @@ def _clear_dataset(folder: Folder, run: Run, overwrite: bool) -> None:
     if not (names := folder.names()):
         return
     data = folder / "data"
-    is_ours = TAG.encode() in folder.read(CARD) if CARD in names else {*names} <= {"data", SOURCES}
+    is_ours = CARD in names and TAG.encode() in folder.read(CARD)
     if not is_ours or not all(map(_SHARD.fullmatch, data.names())):
         raise FactoryError(f"{folder.path} holds other files: give a new or empty folder")
     if not overwrite:
         raise FactoryError(f"{folder.path} holds an export: give another --out, or --overwrite")
-    _delete_shards(folder)
 
 
-def _delete_shards(folder: Folder) -> None:
-    for name in (folder / "data").names():
-        (folder / "data").delete(name)
+def _write_dataset(
+    folder: Folder,
+    run: Run,
+    splits: dict[str, Iterator[Row]],
+    contents: Contents,
+    corpus: str | None,
+) -> list[str]:
+    """Returns its warnings. `contents` fills up as the rows are taken."""
+    licensor = find_corpus(run, corpus)
+    with _replacing(folder) as draft:
+        for split, rows in splits.items():
+            _write_shards(draft / "data", split, rows)
+        if licensor:
+            add_licences(contents.sources, licensor)
+        draft.write(SOURCES, source_list(contents.sources.values()).encode())
+        name = posixpath.basename(folder.path)
+        draft.write(CARD, dataset_card(name, run.manifest, contents).encode())
+    hint = "" if licensor else ": the corpus has moved, and --corpus names it"
+    unknown = contents.licences[UNKNOWN]
+    return [f"the licence of {unknown:,} documents is unknown{hint}"] if unknown else []
+
+
+@contextmanager
+def _replacing(folder: Folder) -> Iterator[Folder]:
+    """A hidden folder whose files take the place of an earlier export once all are written."""
+    draft, data = folder / _DRAFT, folder / "data"
+    draft.remove()  # of an export that was killed
+    try:
+        yield draft
+        for name in data.names():
+            data.delete(name)
+        if folder.is_local:
+            os.makedirs(data.path, exist_ok=True)
+        for name in (CARD, SOURCES, *(f"data/{shard}" for shard in (draft / "data").names())):
+            folder.filesystem.move(draft.file(name), folder.file(name))
+    finally:
+        draft.remove()
 
 
 def _write_shards(data: Folder, split: str, rows: Iterator[Row]) -> None:
     for number, first in enumerate(rows):  # each shard draws on the same rows
         name = f"{split}-{number:05}.parquet"
         write_parquet(data, name, chain([first], rows), FORMATS["hf"].schema, SHARD_BYTES)
-
-
-def _write_card(folder: Folder, run: Run, contents: Contents) -> None:
-    folder.write(SOURCES, source_list(contents.sources.values()).encode())
-    name = posixpath.basename(folder.path)
-    folder.write(CARD, dataset_card(name, run.manifest, contents).encode())

@@ -14,8 +14,8 @@ import yaml
 from factory.chat import language_of
 from factory.recipes.tables.checks import CAVEATS
 from factory.records import Context, Sample
-from factory.report.export_formats import public_name
 from factory.report.export_sources import UNKNOWN, Source, sources_in
+from factory.report.source_names import is_web_address, public_name
 from factory.sources.wiki.dump import WIKIPEDIA_LICENCE
 from factory.store.manifest import Manifest
 
@@ -24,7 +24,7 @@ TAG = "reasoning-factory"
 
 # They describe the maker's machines, not the data.
 _PRIVATE = {"url", "web_search_url", "api_key_env", "engine_args"}
-_PATH = re.compile(r"[/~]|\.\.?/|\w+://")
+_PATH = re.compile(r"[/~]|\.\.?/|[\w+]+://[^/]*")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
@@ -100,9 +100,9 @@ def source_list(sources: Iterable[Source]) -> str:
 
 
 def _link(address: str) -> str:
-    if address.startswith(("http://", "https://")):
+    if is_web_address(address):
         return f"<{quote(address, safe=':/?#&=%+,;@()!~*')}>"
-    return _as_markdown(public_name(address))
+    return _as_markdown(address)
 
 
 def _as_markdown(text: str) -> str:
@@ -118,6 +118,6 @@ def _public(value: Any) -> Any:
         return {k: _public(v) for k, v in value.items() if k not in _PRIVATE and v is not None}
     if isinstance(value, list):
         return list(map(_public, value))
-    if isinstance(value, str) and _PATH.match(value):
-        return public_name(value.rpartition("://")[2])
+    if isinstance(value, str) and (root := _PATH.match(value)):
+        return public_name(value[root.end() :])  # which leaves out a server's or bucket's name
     return value

@@ -1,15 +1,13 @@
 """Rows to a file, one at a time. A file that could not be finished is not left behind."""
 
-import json
 import os
-import re
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic_core import to_json
 
 from factory.report.export_formats import Row
 from factory.store.folder import Folder
@@ -19,7 +17,7 @@ GROUP_BYTES = 16 << 20  # of a Parquet row group, which is held in memory
 _ROWS_AT_ONCE = 8
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 # JSON lets these stand as they are, but Python's `splitlines` would cut a row at them.
-_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+_LINE_ENDS = {chr(code).encode(): b"\\u%04x" % code for code in (0x85, 0x2028, 0x2029)}
 
 
 def write_rows(folder: Folder, name: str, rows: Iterator[Row], schema: pa.Schema) -> None:
@@ -29,9 +27,9 @@ def write_rows(folder: Folder, name: str, rows: Iterator[Row], schema: pa.Schema
         write_parquet(folder, name, rows, schema)
         return
     is_array = ".json" in (suffix, os.path.splitext(stem)[1] if suffix in _COMPRESSIONS else "")
-    with _whole_file(folder, name, _COMPRESSIONS.get(suffix)) as stream:
-        for text in _array(rows) if is_array else (f"{_json(row)}\n" for row in rows):
-            stream.write(text.encode())
+    with _export_file(folder, name, _COMPRESSIONS.get(suffix)) as stream:
+        for piece in _array(rows) if is_array else (_json(row) + b"\n" for row in rows):
+            stream.write(piece)
 
 
 def write_parquet(
@@ -39,7 +37,7 @@ def write_parquet(
 ) -> None:
     """Takes rows until none is left, or until they have come to `limit` bytes unpacked."""
     with (
-        _whole_file(folder, name) as stream,
+        _export_file(folder, name) as stream,
         pq.ParquetWriter(stream, schema, compression="zstd") as writer,
     ):
         written = 0
@@ -56,30 +54,29 @@ def _row_group(rows: Iterator[Row], schema: pa.Schema) -> pa.Table:
     return pa.Table.from_batches(batches, schema)
 
 
-def _json(row: Row) -> str:
-    return _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", json.dumps(row, ensure_ascii=False))
+def _json(row: Row) -> bytes:
+    data = to_json(row)
+    for end, escaped in _LINE_ENDS.items():
+        data = data.replace(end, escaped)
+    return data
 
 
-def _array(rows: Iterator[Row]) -> Iterable[str]:
-    items = ((",\n" if number else "") + _json(row) for number, row in enumerate(rows))
-    return chain(["[\n"], items, ["\n]\n"])
+def _array(rows: Iterator[Row]) -> Iterable[bytes]:
+    items = ((b",\n" if number else b"") + _json(row) for number, row in enumerate(rows))
+    return chain([b"[\n"], items, [b"\n]\n"])
 
 
 @contextmanager
-def _whole_file(
+def _export_file(
     folder: Folder, name: str, compression: str | None = None
 ) -> Iterator[pa.NativeFile]:
-    # An object store shows an object only once it is closed, and cannot rename a large one.
-    draft = f".{uuid.uuid4().hex}" if folder.is_local else name
-    if folder.is_local:
-        os.makedirs(folder.path, exist_ok=True)
-    stream = folder.filesystem.open_output_stream(folder.file(draft), compression=compression)
+    is_published = False
     try:
-        with stream:
+        with folder.writing(name) as file, pa.output_stream(file, compression) as stream:
+            is_published = not folder.is_local
             yield stream
-        if draft != name:
-            os.replace(folder.file(draft), folder.file(name))
     except BaseException:
-        with suppress(OSError):
-            folder.delete(draft)
+        if is_published:
+            with suppress(OSError):
+                folder.delete(name)
         raise

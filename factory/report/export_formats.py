@@ -1,6 +1,5 @@
 """A sample as one row of each export format."""
 
-import posixpath
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,6 +8,7 @@ import pyarrow as pa
 
 from factory.chat import as_text, prompt_messages, sample_messages
 from factory.records import Context, Evidence, Sample
+from factory.report.source_names import public_name
 from factory.store.parquet import arrow_schema
 
 Row = dict[str, Any]
@@ -40,14 +40,6 @@ class Format:
         return {"id": sample.id, "split": sample.split, **self.fields(sample, context)}
 
 
-def public_name(source: str) -> str:
-    """A web address as it is. Of a path or a bucket's URL, only what follows the last folder."""
-    if source.startswith(("http://", "https://")):
-        return source
-    path, mark, page = source.partition("#")
-    return posixpath.basename(path.rstrip("/")) + mark + page
-
-
 def _messages(sample: Sample, context: Context) -> Row:
     return {"messages": sample_messages(context.text, sample)}
 
@@ -69,9 +61,9 @@ def _pi2(sample: Sample, context: Context) -> Row:
 def _rlvr(sample: Sample, context: Context) -> Row:
     prompt = prompt_messages(context.text, sample.question)
     shown = prompt[0]["content"]
+    unmoved = shown.startswith(context.text)
 
     def place(offset: int) -> int:  # breaking a control token moves all that follows it
-        unmoved = shown.startswith(context.text)
         return offset if unmoved else len(as_text(context.text[:offset]))
 
     spans = [(e.document_id, place(e.start), place(e.end)) for e in sample.evidence]

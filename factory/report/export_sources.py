@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from factory.records import Context
+from factory.report.source_names import is_web_address, public_name
 from factory.sources.wiki.dump import WIKIPEDIA_LICENCE
 from factory.store.folder import Folder
 from factory.store.manifest import MANIFEST, read_manifest
@@ -31,9 +32,9 @@ def sources_in(context: Context) -> Iterator[tuple[str, Source]]:
     documents = zip(context.document_ids, context.document_starts, context.sources, strict=False)
     for id_, start, address in documents:
         heading = context.text[start : start + _LONGEST_TITLE].partition("\n")[0]
-        host = urlsplit(address).hostname if address.startswith(("http://", "https://")) else ""
+        host = urlsplit(address).hostname if is_web_address(address) else ""
         licence = WIKIPEDIA_LICENCE if f".{host}".endswith(".wikipedia.org") else UNKNOWN
-        yield id_, Source(heading.partition(": ")[2] or heading, address, licence)
+        yield id_, Source(heading.partition(": ")[2] or heading, public_name(address), licence)
 
 
 def find_corpus(run: Run, location: str | None) -> Folder | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from factory.errors import FactoryError
+from factory.recipes.projection import Prices, billed
 from factory.recipes.tables.checks import CAVEATS
 from factory.records import content_id
 from factory.report import learning
@@ -16,22 +17,13 @@ from factory.report.review.ratings import read_ratings
 from factory.report.review.tally import tally
 from factory.report.rows import samples_with_ids
 from factory.store.run import Run
+from factory.teacher.usage import Usage
 
 REPORT = "report.html"
 LISTED = 200_000
 WHOLE_CONTEXT_TOKENS = 4_000_000
 _LISTED_LENGTH = 500  # of a question or answer in the list
 _LISTED_FIELDS = ("id", "split", "kind", "topic", "subject", "question", "answer")
-
-
-@dataclass(frozen=True)
-class Prices:
-    """For a million tokens, and for an hour. The page does the sums, so a reader can alter them."""
-
-    prompt: float | None = None
-    cached: float | None = None
-    generated: float | None = None
-    hour: float | None = None
 
 
 @dataclass(frozen=True)
@@ -42,13 +34,14 @@ class Written:
     listed: int
     in_full: int
     whole_contexts: int  # of those in full, the samples whose context is not cut to excerpts
+    cost: float | None  # of the whole run, if prices were given
 
     def describe(self) -> str:
         return (
             f"Wrote {self.path} ({self.bytes / 1e6:.1f} MB). Of {self.samples:,} samples, "
             f"{self.listed:,} can be searched, {self.in_full:,} open in full and "
             f"{self.whole_contexts:,} have their whole context."
-        )
+        ) + ("" if self.cost is None else f" The run cost {self.cost:,.2f}.")
 
 
 def write_report(
@@ -75,6 +68,7 @@ def write_report(
     listed = ordered[: max(LISTED, len(samples))]
     index = {name: [getattr(e, name)[:_LISTED_LENGTH] for e in listed] for name in _LISTED_FIELDS}
 
+    usage = Usage(calls=summary.teacher_calls, **summary.tokens.model_dump())
     html = render(
         "report",
         name=learning.name_of(run.folder),
@@ -83,7 +77,8 @@ def write_report(
         summary=summary,
         samples=len(entries),
         funnel=read_funnel(run.folder, summary),
-        prices=prices or Prices(),
+        prices=prices.model_dump(exclude_unset=True) if prices else {},
+        billed=billed(usage, summary.seconds),
         spread=distributions(entries),
         checks=catalogue.checks.most_common(),
         caveats=CAVEATS,
@@ -97,7 +92,8 @@ def write_report(
     )
     run.folder.write(REPORT, html)
     path = run.folder.file(REPORT)
-    return Written(path, len(html), len(entries), len(listed), len(samples), details.whole)
+    cost = prices.of(usage, summary.seconds) if prices else None
+    return Written(path, len(html), len(entries), len(listed), len(samples), details.whole, cost)
 
 
 def _draw(entries: list[Entry], count: int) -> list[str]:

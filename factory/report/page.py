@@ -10,7 +10,8 @@ from typing import Any
 
 import jinja2
 
-_SHARED_SCRIPTS = ("dom.js", "context.js", "sample.js")
+_SHARED_SCRIPTS = ("dom.js", "unpack.js", "context.js", "sample.js")  # joined into one module
+_OF_THE_ENDPOINT = ("dom.js", "palette.css")
 
 
 def pack(data: object) -> str:
@@ -22,14 +23,15 @@ def pack(data: object) -> str:
 def render(name: str, /, **values: Any) -> bytes:
     script = "\n".join(map(_asset, (*_SHARED_SCRIPTS, f"{name}.js")))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    style = _asset("page.css") + _asset(f"{name}.css")
+    style = "".join(map(_asset, ("palette.css", "page.css", f"{name}.css")))
     template = _templates().get_template(f"{name}.html")
     html = template.render(script=script, script_digest=digest, style=style, **values)
     return html.encode(errors="replace")  # a folder's name need not be valid Unicode
 
 
 def _asset(name: str) -> str:
-    return (files(__package__) / "pages" / name).read_text(encoding="utf-8")
+    folder = "api/static" if name in _OF_THE_ENDPOINT else "report/pages"
+    return (files("factory") / folder / name).read_text(encoding="utf-8")
 
 
 @cache

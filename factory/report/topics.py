@@ -4,20 +4,12 @@ import re
 from collections import Counter
 from functools import cache
 from importlib.resources import files
-from urllib.parse import unquote
 
 import yaml
 
 OTHER = "Other"
 _TITLE_WEIGHT = 3
 _WORD = re.compile(r"[^\W\d_]+")
-
-
-def title_of(source: str) -> str:
-    """From `dump.xml#Title`, a page's URL or a file's path."""
-    if "/wiki/" in source and source.startswith("http"):
-        return unquote(source.partition("/wiki/")[2]).replace("_", " ")
-    return source.partition("#")[2] or source.rpartition("/")[2]
 
 
 def topic_of(title: str, headings: str) -> str:

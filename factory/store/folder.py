@@ -2,8 +2,11 @@
 
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from pyarrow import ArrowException, fs
 
@@ -49,18 +52,25 @@ class Folder:
             return bytes(stream.read())
 
     def write(self, name: str, data: bytes) -> None:
-        if not self.is_local:  # an object store publishes an object only once it is complete
+        with self.writing(name) as stream:
+            stream.write(data)
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[BinaryIO]:
+        """On an object store, a block that raises still publishes what it has written."""
+        if not self.is_local:  # it shows an object only once closed, and cannot rename a large one
             with self.filesystem.open_output_stream(self.file(name), compression=None) as stream:
-                stream.write(data)
+                yield stream
             return
         os.makedirs(self.path, exist_ok=True)
         # Parquet readers pass over names that start with a dot.
         draft = self.file(f".{uuid.uuid4().hex}")
         try:
-            with open(draft, "wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
+            # The block gets a descriptor of its own, since a compressor closes what it wraps.
+            with open(draft, "wb") as file:
+                with open(os.dup(file.fileno()), "wb") as stream:
+                    yield stream
+                os.fsync(file.fileno())
             os.replace(draft, self.file(name))
         finally:
             Path(draft).unlink(missing_ok=True)  # on a full disk it would hold the last room

@@ -5,7 +5,6 @@ from datetime import datetime
 
 import pytest
 import yaml
-from pyarrow import fs
 from typer.testing import CliRunner
 
 from factory.chat import prompt_messages, sample_messages
@@ -18,7 +17,7 @@ from factory.records import Context, Evidence, Sample
 from factory.report import export, export_files
 from factory.report.export import export_run
 from factory.report.export_formats import FORMATS
-from factory.report.export_reward import answer_reward
+from factory.report.export_reward import answer_reward, is_correct
 from factory.store.folder import Folder
 from factory.store.manifest import Manifest, write_manifest
 from factory.store.parquet import write_records
@@ -54,6 +53,7 @@ SAMPLES = [
 def write_run(location, samples=SAMPLES, corpus=""):
     folder = Folder.at(location)
     settings = {"seed": 7, "teacher": {"url": "http://10.0.0.7/v1"}, "exclude": ["/home/kim/a.csv"]}
+    settings |= {"search": "http://10.0.0.7:8000"}
     inputs = {"recipe": "tables", "corpus": str(corpus)}
     write_manifest(folder, Manifest(kind="run", settings=settings, inputs=inputs))
     write_records(folder / "contexts", "part", Context, [CONTEXT])
@@ -202,17 +202,43 @@ def test_an_export_that_fails_leaves_nothing_and_loses_no_file(tmp_path, name):
     assert [path.read_text() for path in files] == ["earlier"]
 
 
+def test_a_failed_hf_export_leaves_the_earlier_one_whole(run, tmp_path):
+    def files():
+        return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    export_run(run, "hf", out := tmp_path / "hf")
+    earlier = files()
+    broken = write_run(tmp_path / "broken", [SAMPLES[0], replace(SAMPLES[1], context_id="gone")])
+    with pytest.raises(FactoryError, match="lacks the context"):
+        export_run(broken, "hf", out, overwrite=True)
+    assert files() == earlier
+    (out / "README.md").unlink()  # the shards of any dataset are named so
+    with pytest.raises(FactoryError, match="holds other files"):
+        export_run(run, "hf", out, overwrite=True)
+
+
+def test_an_unfinished_run_and_a_misleading_name_are_pointed_out(run, tmp_path):
+    Folder.at(run).write("summary.json", b'{"status": "interrupted"}')
+    named, unfinished = export_run(run, "pi2", tmp_path / "a.csv").warnings
+    assert "JSON lines, though its name ends in .csv" in named
+    assert "unfinished" in unfinished
+
+
 def test_a_run_and_its_exports_may_be_on_an_object_store(tmp_path, monkeypatch):
-    store = fs._MockFileSystem()
-    for folder in ("run/contexts", "run/samples", "hf/data"):
-        store.create_dir(f"bucket/{folder}")
-    monkeypatch.setattr(Folder, "at", lambda url: Folder(store, url.partition("@")[2]))
+    bucket = Folder.at(f"fsspec+memory://{tmp_path.name}")
+    monkeypatch.setattr(Folder, "at", lambda url: bucket / url.rpartition("/")[2])
     run = write_run("s3://key:secret@bucket/run")
     result = export_run(run, "messages", "s3://key:secret@bucket/a.jsonl")
     assert result.path == "s3://bucket/a.jsonl"
-    assert Folder(store, "bucket").read("a.jsonl").count(b"\n") == 3
-    export_run(run, "hf", "s3://key:secret@bucket/hf", overwrite=True)
-    assert Folder(store, "bucket/hf").names() == ["README.md", "SOURCES.md", "data"]
+    assert bucket.read("a.jsonl").count(b"\n") == 3
+    for split in ("all", "test"):
+        export_run(run, "hf", "s3://key:secret@bucket/hf", split=split, overwrite=True)
+    assert (bucket / "hf").names() == ["README.md", "SOURCES.md", "data"]
+    assert (bucket / "hf/data").names() == ["test-00000.parquet"]
+    write_run(run, [SAMPLES[0], replace(SAMPLES[2], context_id="gone")])
+    with pytest.raises(FactoryError, match="lacks the context"):
+        export_run(run, "messages", "s3://bucket/b.jsonl")
+    assert not bucket.has("b.jsonl")
 
 
 @pytest.mark.parametrize(
@@ -241,12 +267,36 @@ def test_the_reward_is_what_evaluation_scores(tmp_path, answer, ordered, reply, 
     assert answer_reward(prompts=["", ""], completions=completions, **columns) == [reward] * 2
 
 
+@pytest.mark.parametrize(
+    ("operation", "answer", "said", "credited"),
+    [
+        ("highest", "Alder", "Alder had the most", True),
+        ("highest", "Alder", "Alder. Birch.", False),
+        ("highest", "Alder", "not Alder", False),
+        ("value", "$5,012 million", "Alder made $5.01 billion in 2030", True),
+        ("value", "$5,012 million", "$5.01 billion, or it is not found", False),
+        ("value", "$5,012 million", "USD 5,012 million", True),
+        ("value", "$5,012 million", "€5,012 million", False),
+        ("unplanned", "Alder", "Alder, Birch", False),
+        ("unplanned", "No", "Yes and no", False),
+    ],
+)
+def test_a_hedge_or_another_unit_earns_nothing(operation, answer, said, credited):
+    figures = {"Alder": "5012000000", "Birch": "4000000000"}
+    needs = [{"company": c, "metric": "", "year": 2030, "value": v} for c, v in figures.items()]
+    working = {"language": "en", "operation": operation, "needs": needs}
+    working["documents"] = {company: [] for company in figures}
+    assert is_correct(f"Final answer: {said}", answer, working=json.dumps(working)) is credited
+
+
 def test_the_reward_takes_dates_as_datasets_loads_them(tmp_path, load):
     run = write_run(tmp_path / "run", [replace(SAMPLES[0], answer="1969-07-20")])
     export_run(run, "rlvr", tmp_path / "a.jsonl")
     columns = load(tmp_path / "a.jsonl").to_dict()
     assert columns["answer"] in (["1969-07-20"], [datetime(1969, 7, 20)])
     assert answer_reward(["Final answer: 20 July 1969"], **columns) == [1]
+    replies = ["Final answer: 1969-07-20", "Final answer: 1969-07-20 20:17:00"]
+    assert answer_reward(replies, [datetime(1969, 7, 20, 20, 17)] * 2) == [0, 1]
 
 
 def test_trl_trains_a_step_on_messages(run, tmp_path, load):

@@ -10,7 +10,8 @@ from factory.records import Context, Sample
 from factory.report import learning
 from factory.report.catalogue import read_catalogue
 from factory.report.distributions import distributions
-from factory.report.topics import title_of, topic_of
+from factory.report.source_names import public_name, title_of
+from factory.report.topics import topic_of
 from factory.store.folder import Folder
 from factory.store.manifest import Manifest, write_manifest
 from factory.store.run import Run
@@ -35,6 +36,26 @@ def write_model(path, losses):
 )
 def test_a_topic_comes_from_the_title_before_the_headings(source, headings, topic):
     assert topic_of(title_of(source), headings) == topic
+
+
+@pytest.mark.parametrize(
+    ("source", "public", "title"),
+    [
+        ("/home/kim/dump.xml.bz2#AC/DC", "dump.xml.bz2#AC/DC", "AC/DC"),
+        ("/home/kim/dump#Orma", "dump#Orma", "Orma"),
+        ("/home/c#/kim/towns.xlsx#Sheet1", "towns.xlsx#Sheet1", "towns.xlsx: Sheet1"),
+        ("s3://bucket/#1/kim/notes.md", "notes.md", "notes.md"),
+        ("https://kim:word@wiki.example/wiki/A_b", "https://wiki.example/wiki/A_b", "A b"),
+    ],
+)
+def test_a_source_is_named_without_its_folders_or_password(source, public, title):
+    assert (public_name(source), title_of(source)) == (public, title)
+
+
+def test_the_command_gives_the_cost_at_the_given_prices(tmp_path):
+    run = write_run(tmp_path, table_records())
+    assert factory("report", run)["cost"] is None
+    assert factory("report", run, "--prompt-price", 1.5, "--hour-price", 6)["cost"] == 7.5
 
 
 def test_distributions_count_every_sample(tmp_path):

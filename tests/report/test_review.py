@@ -57,6 +57,13 @@ def test_each_sample_weighs_the_same_and_a_raters_latest_rating_counts(run, tmp_
     assert factory("review", "load", run) == result
 
 
+def test_one_rater_does_not_agree_with_herself(run, tmp_path):
+    write_ratings(tmp_path / "a.json", "Zoë Li", {"s0": (5, 5)})
+    write_ratings(tmp_path / "b.json", "zoe\u0308  li", {"s0": (5, 5)})
+    result = factory("review", "load", run, tmp_path / "*.json")
+    assert (len(result["raters"]), result["aspects"]["answer"]["agreement"]) == (1, None)
+
+
 @pytest.mark.parametrize("score", [0, 6, 4.5, "5", True])
 def test_one_unfit_file_means_that_none_is_kept(run, tmp_path, score):
     good = write_ratings(tmp_path / "a.json", "Ann", {"s0": (5, 5)})

@@ -1,27 +1,12 @@
+// Also joined into the scripts of the report and the review page, so it imports nothing.
 export const byId = (id) => document.getElementById(id);
+export const whole = (number) => number.toLocaleString("en");
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 // Strings among the children become text nodes, so they are never read as markup.
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  node.append(...children);
+  for (const child of children.flat()) if (child) node.append(child);
   return node;
-}
-
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-export function showError(error) {
-  byId("error").textContent = error?.message ?? "";
-  byId("error").hidden = !error;
-}
-
-export async function request(path, options) {
-  // Relative to the page, less any password in its address, which fetch refuses.
-  const url = new URL(path, location.origin + location.pathname);
-  const response = await fetch(url, options).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server cannot be reached.");
-  });
-  if (response.ok) return response;
-  const body = await response.json().catch(() => null);
-  throw new Error(body?.error?.message ?? `The server answered HTTP ${response.status}.`);
 }

@@ -1,6 +1,7 @@
-import { byId, counted, element, request, showError } from "./dom.js";
+import { byId, counted, element } from "./dom.js";
 import { renderPassage } from "./passage.js";
 import { chosen } from "./picker.js";
+import { request, showError } from "./server.js";
 
 let asking = null; // the controller of the question in progress
 

@@ -1,5 +1,6 @@
 // The document filter.
-import { byId, counted, element, request, showError } from "./dom.js";
+import { byId, counted, element } from "./dom.js";
+import { request, showError } from "./server.js";
 
 export const chosen = new Map(); // title by id
 

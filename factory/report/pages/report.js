@@ -1,15 +1,14 @@
 // The report's two live parts: the cost at a reader's prices, and the viewer.
 function showCost() {
   const form = byId("prices");
-  const price = (name) => form.elements[name].valueAsNumber;
-  const rates = { prompt: price("prompt"), cached: price("cached"), generated: price("generated"), hour: price("hour") };
-  const isPriced = Object.values(rates).some((rate) => rate >= 0);
-  if (Number.isNaN(rates.cached)) rates.cached = rates.prompt;
-  const total = Object.entries(rates).reduce((sum, [name, rate]) => sum + (rate > 0 ? rate * form.dataset[name] : 0), 0);
+  const { prompt, cached } = form.elements;
+  const rate = (input) => (input === cached && !input.value ? prompt : input).valueAsNumber;
+  const priced = [...form.elements].filter((input) => rate(input) >= 0);
+  const total = priced.reduce((sum, input) => sum + rate(input) * input.dataset.billed, 0);
   const money = (amount) =>
     amount.toLocaleString("en", amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 });
   const each = Number(form.dataset.samples) ? `${money(total / form.dataset.samples)} for each accepted sample, ` : "";
-  byId("cost").textContent = isPriced ? `${each}${money(total)} in all` : "Enter your prices to see the cost.";
+  byId("cost").textContent = priced.length ? `${each}${money(total)} in all` : "Enter your prices to see the cost.";
 }
 
 if (byId("prices")) {

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, ValidationError
 
 from factory.errors import FactoryError
+from factory.phrases import fold
 from factory.records import Sample, content_id
 from factory.report.rows import samples_with_ids
 from factory.sources.paths import MAX_USER_FILE_BYTES, find_files
@@ -62,13 +63,13 @@ def load_ratings(run: Run, paths: Sequence[str]) -> None:
 
 
 def read_ratings(run: Run) -> Ratings:
-    """Each rater's latest rating of each sample. Names that differ only in case are one rater."""
+    """Each rater's latest rating of each sample. Names that read alike are one rater."""
     folder = run.folder / REVIEWS
     names = [name for name in folder.names() if name.endswith(".json")]
     files = [_parse(folder.file(name), folder.read(name)) for name in names]
     known = _fingerprints(run, files)
-    spelling = {file.rater.casefold(): file.rater for file in files}
-    given = [(spelling[file.rater.casefold()], rating) for file in files for rating in file.ratings]
+    spelling = {fold(file.rater): file.rater for file in files}
+    given = [(spelling[fold(file.rater)], rating) for file in files for rating in file.ratings]
     ratings: Ratings = {}
     for rater, rating in sorted(given, key=lambda pair: pair[1].time):
         if known.get(rating.sample_id) == rating.seen:
