@@ -15,6 +15,8 @@ CANDIDATES, MAX_CANDIDATES = 8, 64
 _FIELDS = ("title", "text")
 _TIE = 1e-5  # scores are 32-bit sums whose last digits depend on the layout of segments
 
+Hit = tuple[float, tantivy.DocAddress]
+
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
@@ -115,13 +117,15 @@ class DocumentIndex:
         top = min(top, self._searcher.num_docs)
         if top < 1:
             return []
-        limit = top + 8
-        while True:
+        for limit in (top + 8, 8 * (top + 8)):
             hits = self._searcher.search(query, limit, count=False).hits
             ranks = _shared_ranks([score for score, _ in hits])
             if len(hits) < limit or ranks[-1] >= top:
                 break
-            limit *= 8  # the cut falls inside a tie
+        else:  # the cut falls inside a large tie
+            cut = ranks[-1]
+            tied = self._least_tied(query, hits[:cut], hits[cut][0], top - cut)
+            hits[cut:], ranks[cut:] = [(hits[cut][0], at) for at in tied], [cut] * len(tied)
         found = [
             (rank, self._searcher.doc(address))
             for rank, (_, address) in zip(ranks, hits, strict=True)
@@ -129,6 +133,31 @@ class DocumentIndex:
         ]
         found.sort(key=lambda hit: (hit[0], hit[1]["id"]))
         return [(hits[rank][0], entry) for rank, entry in found[:top]]
+
+    def _least_tied(
+        self, query: Query, better: list[Hit], score: float, wanted: int
+    ) -> list[tantivy.DocAddress]:
+        """Some entries that tie at `score`, among them the `wanted` with the least ids.
+
+        Pages made from one template tie by the thousand. Ids are hexadecimal hashes, so the least
+        start with zeros, and the others need not be read.
+        """
+        above = {(address.segment_ord, address.doc) for _, address in better}
+        for zeros in ("000", "00", "0", ""):
+            least = Query.const_score_query(Query.regex_query(SCHEMA, "id", f"{zeros}.*"), 0.0)
+            hits = self._down_to(_all_of(query, least) if zeros else query, score)
+            tied = [at for _, at in hits if (at.segment_ord, at.doc) not in above]
+            if len(tied) >= wanted:
+                break
+        return tied
+
+    def _down_to(self, query: Query, score: float) -> list[Hit]:
+        limit = 256
+        while True:
+            hits = self._searcher.search(query, limit, count=False).hits
+            if len(hits) < limit or not _reaches(hits[-1][0], score):
+                return [hit for hit in hits if _reaches(hit[0], score)]
+            limit *= 8
 
 
 def _having(field: str, values: list[str]) -> Query:
@@ -143,9 +172,13 @@ def _any_of(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def _reaches(score: float, other: float) -> bool:
+    return other - score <= _TIE * score
+
+
 def _shared_ranks(scores: list[float]) -> list[int]:
     ranks: list[int] = []
     for position, score in enumerate(scores):
-        tied = position and scores[ranks[-1]] - score <= _TIE * score
+        tied = position and _reaches(score, scores[ranks[-1]])
         ranks.append(ranks[-1] if tied else position)
     return ranks

@@ -2,6 +2,7 @@ import os
 import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -49,6 +50,16 @@ def test_titles_follow_redirects_within_a_language(corpus):
     found = corpus.pages(["Selene", "Mars", "A", "C", "Venus", "東京"], "en")
     assert found == {"Selene": MOON, "Mars": MARS}
     assert corpus.pages(["Moon", "Luna"], "fr") == {"Moon": LUNE}
+
+
+def test_a_large_tie_among_related_pages_is_settled_by_id(tmp_path):
+    alike = [make_document(f"Halt {number}", "A railway stop.") for number in range(700)]
+    # The best page has an id among the least, and must not be counted twice.
+    best = replace(make_document("Railway", "A railway of railway stops."), id="0" * 24)
+    corpus = Corpus(write_corpus(tmp_path, {"a": [*alike[:400], best], "b": [*alike[400:], MARS]}))
+    expected = [best.id, *sorted(page.id for page in alike)]
+    for top in (1, 2, 20, 70, 200):
+        assert corpus.related("railway", top) == expected[:top]
 
 
 def test_related_pages(corpus):
