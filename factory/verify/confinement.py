@@ -1,6 +1,7 @@
 """The worker's side of `workers.WorkerPool`, and the limits that the kernel holds it to."""
 
 import ctypes
+import gc
 import os
 import pickle
 import resource
@@ -22,11 +23,13 @@ _SYSTEM_CALLS = (b"write", b"brk", b"mmap", b"mremap", b"munmap", b"madvise", b"
 def serve(start: Callable[[], Callable[..., Any]]) -> None:
     """Answer requests with the function that `start` returns, until stdin closes."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)  # which `limit_cpu` relies on
     try:
         handle = start()
     except Exception as error:
         _reply(str(error))
         return
+    gc.freeze()  # or collections would walk every module, and in a child copy every page
     _reply("")
     while True:
         try:
@@ -47,14 +50,16 @@ def _reply(value: object) -> None:
 
 def limit_cpu(seconds: float = CPU_SECONDS) -> None:
     """End this process once it has used that much more CPU time. Zero lifts the limit."""
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
-def limit_memory(more_bytes: int) -> None:
+def memory_in_use() -> int:
     with open("/proc/self/statm", "rb") as sizes:
-        limit = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") + more_bytes
-    resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def limit_memory(most_bytes: int) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
 
 
 def system_call_filter() -> Callable[[], bool]:

@@ -1,6 +1,7 @@
 """Shuffled and altered copies of a table. The same table and programs give the same copies."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import cycle
 from random import Random
 
@@ -19,6 +20,11 @@ _STYLES = (Style(), Style(repeats=True), Style(), Style(lookalikes=True))
 class Copy:
     rows: Rows
     style: Style
+
+
+@cache
+def _focused(style: Style, tested: bool) -> Style:
+    return replace(style, passing=not tested, on_edges=tested)
 
 
 class Copier:
@@ -103,7 +109,7 @@ class Copier:
             own = style
             if focus is not None and draw.clues.constants:
                 tested = at == focus or (draw.clues.paired and self.draws[focus].clues.paired)
-                own = replace(style, passing=not tested, on_edges=tested)
+                own = _focused(style, tested)
             values[at] = tuple(draw.draw(size, own))
         return Copy(list(zip(*values, strict=True)), style)
 

@@ -5,7 +5,6 @@ call for files, sockets, processes and signals. Its reply is read as JSON, never
 """
 
 import builtins
-import gc
 import importlib
 import json
 import os
@@ -13,6 +12,7 @@ import sys
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
+from itertools import repeat
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
@@ -21,6 +21,7 @@ from factory.verify.confinement import (
     MAX_RESULT_BYTES,
     limit_cpu,
     limit_memory,
+    memory_in_use,
     serve,
     system_call_filter,
 )
@@ -42,16 +43,16 @@ def start() -> Callable[..., Any]:
         importlib.import_module(name)
     handle = partial(run, system_call_filter())
     handle("", [], [])  # fail now if children cannot be confined
-    gc.freeze()  # or a collection in the child would copy every page
     return handle
 
 
 def run(confine: Callable[[], bool], source: str, names: list[str], tables: list[Rows]) -> bytes:
     """A JSON list with the program's outcome on each table."""
+    memory = memory_in_use() + MEMORY_BYTES  # here, as the child pays for each page it touches
     reading, writing = os.pipe()
     child = os.fork()
     if child == 0:
-        _child(confine, writing, source, names, tables)
+        _child(confine, memory, writing, source, names, tables)
     os.close(writing)
     with open(reading, "rb") as pipe:
         reply = pipe.read(MAX_RESULT_BYTES)
@@ -64,12 +65,17 @@ def run(confine: Callable[[], bool], source: str, names: list[str], tables: list
 
 
 def _child(
-    confine: Callable[[], bool], pipe: int, source: str, names: list[str], tables: list[Rows]
+    confine: Callable[[], bool],
+    memory: int,
+    pipe: int,
+    source: str,
+    names: list[str],
+    tables: list[Rows],
 ) -> NoReturn:
     status = _UNCONFINED
     try:
         limit_cpu()
-        limit_memory(MEMORY_BYTES)
+        limit_memory(memory)
         os.dup2(pipe, _PIPE)
         os.closerange(0, _PIPE)
         os.closerange(_PIPE + 1, pipe + 1)
@@ -91,7 +97,7 @@ def _outcome(code: CodeType, names: list[str], table: Rows) -> dict[str, Any]:
     program.__dict__["__builtins__"] = builtins
     try:
         exec(code, program.__dict__)  # confined: see this module's docstring
-        value = program.answer([dict(zip(names, row, strict=True)) for row in table])
+        value = program.answer(list(map(dict, map(zip, repeat(names), table))))
         single = not is_collection(value) or _is_row(value, names)
         items = [value] if single else value.items() if isinstance(value, Mapping) else value
         return {

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
 import duckdb
 
 from factory.errors import Rejected
-from factory.verify.confinement import limit_cpu, limit_memory, serve
+from factory.verify.confinement import limit_cpu, limit_memory, memory_in_use, serve
 from factory.verify.results import Rows, plain_row
 
 MEMORY_BYTES = 1 << 30
@@ -35,22 +36,82 @@ _CLOCK = re.compile(
     r"|(now|today|ago|transaction_timestamp)\(|tablesample\(?"
 )
 _SAMPLE = ("using", "sample")
-Connection = duckdb.DuckDBPyConnection
 Schema = list[tuple[str, str]]  # each column's name and type
 _WORD = re.compile(rb'"?(\w+|.)', re.DOTALL)
+_ISO_DATE = lru_cache(4096)(str)  # copies repeat most of their dates
 
 
 class Database:
-    def __init__(self) -> None:
+    """One table `t`, and the read-only transaction in which queries see it."""
+
+    def __init__(self, *session_settings: str) -> None:
         config: dict[str, Any] = {"threads": 1, "memory_limit": f"{MEMORY_BYTES // 2}B"}
-        self._db = duckdb.connect(config=config)
-        # In a join of all copies, one whose subquery gives two rows must not fail the others.
-        self._joining = self._db.cursor()
-        self._joining.execute("SET SESSION scalar_subquery_error_on_multiple_rows = false")
-        self._db.execute(_SETTINGS)
-        self._barred = {f"{name}(" for (name,) in self._db.execute(_BARRED_FUNCTIONS).fetchall()}
+        self._reader = duckdb.connect(config=config)
+        for setting in session_settings:
+            self._reader.execute(f"SET SESSION {setting}")
+        self._loader = self._reader.cursor()
+        self._loader.execute("PRAGMA disable_optimizer")  # it takes as long as the load
+        self._reader.execute(_SETTINGS)
         self._loaded: tuple[Schema, Rows] | None = None
-        limit_memory(MEMORY_BYTES)
+        self._is_reading = False
+
+    def load(self, schema: Schema, rows: Rows) -> None:
+        if self._loaded == (schema, rows):
+            return
+        self._end_reading()
+        # One JSON text a column is far quicker than a parameter for each value.
+        fields = [
+            f"""unnest(from_json(?, '["{_TYPES[kind]}"]')) AS {_quoted(column)}"""
+            for column, kind in schema
+        ]
+        values = list(zip(*rows, strict=True)) or [()] * len(schema)
+        with _as_rejection():
+            self._loader.execute(
+                f"CREATE OR REPLACE TABLE t AS SELECT {', '.join(fields)}",
+                [json.dumps(column, default=_ISO_DATE) for column in values],
+            )
+        self._loaded = schema, rows
+
+    def attempt(self, query: str) -> Rows | None:
+        try:
+            return self.fetch(query)
+        except Rejected:
+            return None
+
+    def fetch(self, query: str) -> Rows:
+        with _as_rejection():
+            try:
+                return self._select(query)
+            except Exception:
+                self._end_reading()  # a fault may have spoilt the transaction for the next query
+                raise
+
+    def _select(self, query: str) -> Rows:
+        statements = self._reader.extract_statements(query)
+        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            raise Rejected("forbidden", "the SQL must be one SELECT statement")
+        _check_words(query)
+        if not self._is_reading:  # WITH ... DELETE parses as a SELECT
+            self._reader.execute("BEGIN TRANSACTION READ ONLY")
+            self._is_reading = True
+        rows = self._reader.execute(statements[0]).fetchmany(MAX_RESULT_ROWS + 1)
+        if len(rows) > MAX_RESULT_ROWS:
+            raise Rejected("too_costly", f"the SQL gives over {MAX_RESULT_ROWS:,} rows")
+        return rows
+
+    def _end_reading(self) -> None:
+        if self._is_reading:
+            self._reader.rollback()
+            self._is_reading = False
+
+
+class Runner:
+    def __init__(self) -> None:
+        self._single = Database()
+        # In a join of all copies, one whose subquery gives two rows must not fail the others.
+        self._joined = Database("scalar_subquery_error_on_multiple_rows = false")
+        _barred_calls()
+        limit_memory(memory_in_use() + MEMORY_BYTES)
 
     def __call__(self, method: str, *arguments: object) -> Any:
         limit_cpu()
@@ -60,19 +121,19 @@ class Database:
             limit_cpu(0)
 
     def run(self, schema: Schema, table: Rows, queries: list[str]) -> list[Rows]:
-        self._load(schema, table)
+        self._single.load(schema, table)
         results = []
         for query in queries:
             limit_cpu()
-            results.append(_answer(self._fetch(self._db, query)))
+            results.append(_answer(self._single.fetch(query)))
         return results
 
     def run_apart(self, schema: Schema, tables: list[Rows], queries: list[str]) -> list[list[Any]]:
         results: list[list[Rows | None]] = [[] for _ in queries]
         for table in tables:
-            self._load(schema, table)
+            self._single.load(schema, table)
             for query, found in zip(queries, results, strict=True):
-                rows = self._attempt(self._db, query)
+                rows = self._single.attempt(query)
                 found.append(None if rows is None else _answer(rows))
         return results
 
@@ -81,10 +142,8 @@ class Database:
     ) -> list[list[Any]]:
         """Planning is most of a small query's cost, so one lateral join covers every table."""
         numbered = [(number, *row) for number, table in enumerate(tables) for row in table]
-        self._load([("copy number", "integer"), *schema], numbered)
-        joined = [
-            self._attempt(self._joining, _on_every_copy(query, len(tables))) for query in queries
-        ]
+        self._joined.load([("copy number", "integer"), *schema], numbered)
+        joined = [self._joined.attempt(_on_every_copy(query, len(tables))) for query in queries]
         return [
             self.run_apart(schema, tables, [query])[0]
             if rows is None
@@ -92,52 +151,22 @@ class Database:
             for query, rows in zip(queries, joined, strict=True)
         ]
 
-    def _load(self, schema: Schema, rows: Rows) -> None:
-        if self._loaded == (schema, rows):
-            return
-        # One JSON text a column is far quicker than a parameter for each value.
-        fields = [
-            f"""unnest(from_json(?, '["{_TYPES[kind]}"]')) AS {_quoted(column)}"""
-            for column, kind in schema
-        ]
-        values = list(zip(*rows, strict=True)) or [()] * len(schema)
-        with _as_rejection():
-            self._db.execute(
-                f"CREATE OR REPLACE TABLE t AS SELECT {', '.join(fields)}",
-                [json.dumps(column, default=str) for column in values],
-            )
-        self._loaded = schema, rows
 
-    def _attempt(self, db: Connection, query: str) -> Rows | None:
-        try:
-            return self._fetch(db, query)
-        except Rejected:
-            return None
+@cache
+def _barred_calls() -> set[str]:
+    with duckdb.connect(config={"threads": 1}) as db:
+        return {f"{name}(" for (name,) in db.execute(_BARRED_FUNCTIONS).fetchall()}
 
-    def _fetch(self, db: Connection, query: str) -> Rows:
-        with _as_rejection():
-            statements = db.extract_statements(query)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-                raise Rejected("forbidden", "the SQL must be one SELECT statement")
-            self._check_words(query)
-            db.execute("BEGIN TRANSACTION READ ONLY")  # WITH ... DELETE parses as a SELECT
-            try:
-                rows = db.execute(statements[0]).fetchmany(MAX_RESULT_ROWS + 1)
-            finally:
-                db.rollback()
-        if len(rows) > MAX_RESULT_ROWS:
-            raise Rejected("too_costly", f"the SQL gives over {MAX_RESULT_ROWS:,} rows")
-        return rows
 
-    def _check_words(self, query: str) -> None:
-        text = query.encode()  # token offsets count bytes
-        starts = [at for at, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
-        words = [match[1].decode().lower() for at in starts if (match := _WORD.match(text, at))]
-        for at, (word, following) in enumerate(pairwise([*words, ""])):
-            use = word + "(" * (following == "(")
-            clock = _CLOCK.fullmatch(use) or (use == "age(" and _has_one_argument(words[at + 1 :]))
-            if clock or use in self._barred or (word, following) == _SAMPLE:
-                raise Rejected("forbidden", f"the SQL may use the table alone, not {word}")
+def _check_words(query: str) -> None:
+    text = query.encode()  # token offsets count bytes
+    starts = [at for at, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
+    words = [match[1].decode().lower() for at in starts if (match := _WORD.match(text, at))]
+    for at, (word, following) in enumerate(pairwise([*words, ""])):
+        use = word + "(" * (following == "(")
+        clock = _CLOCK.fullmatch(use) or (use == "age(" and _has_one_argument(words[at + 1 :]))
+        if clock or use in _barred_calls() or (word, following) == _SAMPLE:
+            raise Rejected("forbidden", f"the SQL may use the table alone, not {word}")
 
 
 def _has_one_argument(words: list[str]) -> bool:
@@ -196,4 +225,4 @@ def _answer(result: list[Any]) -> Rows:
 
 
 if __name__ == "__main__":
-    serve(Database)
+    serve(Runner)

@@ -49,6 +49,21 @@ def test_a_query_that_fails_on_one_table_still_runs_on_the_others(apart):
     assert results == [[[(7,)], None, []], [[(1,)], [(1,)], [(0,)]]]
 
 
+@pytest.mark.parametrize("fault", ["SELECT name::INT FROM t", "SELEC 1", "PRAGMA unheard_of"])
+def test_a_fault_spoils_no_later_query_on_the_same_table(fault):
+    sound = "SELECT max(size) FROM t"
+    results = run_sql_on(COLUMNS, [rows_of(COLUMNS)], [sound, fault, sound])
+    assert results == [[[(1200,)]], [None], [[(1200,)]]]
+
+
+def test_a_query_sees_the_table_it_was_given_and_no_earlier_one():
+    for size in (1, 2):
+        tables = [[("a", size, None)], [("b", -size, None)]]
+        for apart in (False, True):
+            results = run_sql_on(COLUMNS, tables, ["SELECT size FROM t"], apart)
+            assert results == [[[(size,)], [(-size,)]]]
+
+
 @pytest.mark.parametrize(
     "query",
     [
