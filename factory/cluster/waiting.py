@@ -1,42 +1,35 @@
 """Say in a job's log what the cluster has yet to provide."""
 
 import sys
-import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 import ray
 from ray.autoscaler.v2.sdk import get_cluster_resource_state
 from ray.core.generated.autoscaler_pb2 import DEAD
 
+from factory.periodic import every
+
 NOTICE_SECONDS = 30.0
 
 
-@contextmanager
-def notices_of_waiting() -> Iterator[None]:
-    done = threading.Event()
+def notices_of_waiting() -> AbstractContextManager[None]:
     client = ray._private.worker.global_worker.gcs_client
+    since = time.monotonic()
 
-    def watch() -> None:
-        since = time.monotonic()
-        while not done.wait(NOTICE_SECONDS):
-            with suppress(ray.exceptions.RayError):  # the job itself reports a lost cluster
-                if not (unmet := unmet_demands(get_cluster_resource_state(client))):
-                    since = time.monotonic()
-                    continue
+    def look() -> None:
+        nonlocal since
+        with suppress(ray.exceptions.RayError):  # the job itself reports a lost cluster
+            if unmet := unmet_demands(get_cluster_resource_state(client)):
                 waited = f"{time.monotonic() - since:.0f} s"
                 print(f"Waiting for the cluster to provide {unmet} ({waited})", file=sys.stderr)
+            else:
+                since = time.monotonic()
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join(timeout=5)
+    return every(NOTICE_SECONDS, look, patience=5)
 
 
 def unmet_demands(state: Any) -> str:

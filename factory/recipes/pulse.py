@@ -1,6 +1,5 @@
 """What a running command is doing, left in its RUN for `factory status`."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +7,7 @@ from datetime import timedelta
 
 from pydantic import BaseModel, Field
 
+from factory.periodic import every
 from factory.store.folder import Folder
 from factory.teacher.usage import Usage
 
@@ -53,23 +53,16 @@ def read_pulse(folder: Folder) -> Pulse | None:
 def beating(
     folder: Folder, latest: Callable[[], Pulse], publish: Callable[[Pulse], None]
 ) -> Iterator[None]:
-    """On a thread of its own, so that it goes on while the run waits."""
-    done = threading.Event()
 
     def beat() -> None:
-        while not done.is_set():
-            pulse = latest().model_copy(update={"written_at": time.time()})
-            publish(pulse)
-            with suppress(OSError):  # the run itself reports a failure of storage
-                folder.write(PULSE, pulse.model_dump_json().encode())
-            done.wait(PULSE_SECONDS)
+        pulse = latest().model_copy(update={"written_at": time.time()})
+        publish(pulse)
+        with suppress(OSError):  # the run itself reports a failure of storage
+            folder.write(PULSE, pulse.model_dump_json().encode())
 
-    heart = threading.Thread(target=beat, daemon=True)
-    heart.start()
     try:
-        yield
+        with every(PULSE_SECONDS, beat, at_once=True):
+            yield
     finally:
-        done.set()
-        heart.join()
         with suppress(OSError):
             folder.delete(PULSE)

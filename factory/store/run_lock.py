@@ -1,7 +1,6 @@
 """One writer at a time for an output folder."""
 
 import os
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 import filelock
 
 from factory.errors import FactoryError
+from factory.periodic import every
 from factory.store.folder import Folder
 
 LOCK = ".writer"
@@ -39,7 +39,6 @@ def sole_writer(folder: Folder) -> Iterator[Callable[[], None]]:
 def _lease(folder: Folder) -> Iterator[Callable[[], None]]:
     """Object stores have no locks: the writer renews a file that holds its name and the time."""
     name = uuid.uuid4().hex
-    done = threading.Event()
 
     def holder() -> tuple[str, float]:
         owner, renewed = folder.read(LOCK).decode().split() if folder.has(LOCK) else ("", "0")
@@ -53,25 +52,21 @@ def _lease(folder: Folder) -> Iterator[Callable[[], None]]:
         folder.write(LOCK, f"{name} {time.time()}".encode())
 
     def renew() -> None:
-        while not done.wait(LEASE_SECONDS / 6):
-            with suppress(OSError, FactoryError):  # the next commit reports either
-                check()
-                sign()
+        with suppress(OSError, FactoryError):  # the next commit reports either
+            check()
+            sign()
 
     if (left := holder()[1] + LEASE_SECONDS - time.time()) > 0:
         raise FactoryError(
             f"another command is writing {folder.path}; if it was killed, wait {left:.0f} s"
         )
     sign()
-    done.wait(LEASE_SECONDS / 30)  # of two that start together, the later signature wins
+    time.sleep(LEASE_SECONDS / 30)  # of two that start together, the later signature wins
     check()
-    renewer = threading.Thread(target=renew, daemon=True)
-    renewer.start()
     try:
-        yield check
+        with every(LEASE_SECONDS / 6, renew):
+            yield check
     finally:
-        done.set()
-        renewer.join()
         with suppress(OSError, FactoryError):
             check()
             folder.delete(LOCK)
