@@ -5,6 +5,7 @@ actor and not as rows: an async `map` returns a block's rows in order, so one sl
 idle its neighbours' slots, and it reads ahead whatever `--samples` needs.
 """
 
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,6 +35,8 @@ from factory.recipes.tables.recipe import TablesRecipe
 from factory.recipes.tables.settings import TablesSettings
 from factory.recipes.worker import Job, work
 from factory.tokens import count_tokens
+
+OBJECTS_A_COLLECTION = 100_000
 
 RecipeSettings = TablesSettings | FilingsSettings
 
@@ -125,6 +128,9 @@ class _ActorMail:
 
 
 def _run_lane(job: Any, actor: Any, row: dict[str, int]) -> dict[str, int]:
+    # Altered tables are thousands of short-lived tuples, and each full collection that they set
+    # off walks every object of the libraries that are loaded.
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     try:
         work(ray.get(job), int(row["lane"]), _ActorMail(actor))
     except* FactoryError:

@@ -17,7 +17,7 @@ from factory.store.scratch import Scratch
 from factory.teacher.journal import Call, Journal
 from factory.teacher.usage import Usage
 
-PART_WEIGHT = 128 << 20
+PART_WEIGHT = 32 << 20  # of output held for the next commit; all else that grows is on disk
 COMMIT_SECONDS = 600
 
 

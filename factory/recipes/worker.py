@@ -7,6 +7,7 @@ import time
 import traceback
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -32,6 +33,7 @@ from factory.teacher.usage import Completion
 
 INTERNAL_ERROR = "internal_error"
 FRAMES_KEPT = 5
+GATHER_SECONDS = 0.25  # for which calls wait to share a parcel, as each parcel costs the driver
 # These say nothing of the unit that met them, so they stop the run and reject nothing.
 _FATAL = (FactoryError, OSError, MemoryError, ImportError)
 
@@ -57,13 +59,16 @@ class _Worker:
         self.job, self.lane, self.mail = job, lane, mail
         self.connections: list[Connection] = []
         self.budget = Budget(0)
-        self._outbox: asyncio.Queue[post.Report] = asyncio.Queue()
+        self._outbox: list[post.Report] = []
+        self._urgent = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         # Its own threads: the recipe may keep all of the loop's busy.
         self._couriers = ThreadPoolExecutor(2)
 
     def report(self, message: post.Report) -> None:
-        self._outbox.put_nowait(message)
+        self._outbox.append(message)
+        if not isinstance(message, Call):
+            self._urgent.set()
 
     async def serve(self) -> None:
         asyncio.get_running_loop().set_default_executor(OldestFirst())
@@ -81,11 +86,15 @@ class _Worker:
     async def _send_reports(self) -> None:
         reports: list[post.Report] = []
         while not any(isinstance(report, post.Left) for report in reports):
-            reports = [await self._outbox.get()]
-            reports += [self._outbox.get_nowait() for _ in range(self._outbox.qsize())]
-            await asyncio.get_running_loop().run_in_executor(
-                self._couriers, post.send, self.mail, post.DRIVER, reports
-            )
+            with suppress(TimeoutError):
+                async with asyncio.timeout(GATHER_SECONDS):
+                    await self._urgent.wait()
+            self._urgent.clear()
+            reports, self._outbox = self._outbox, []
+            if reports:
+                await asyncio.get_running_loop().run_in_executor(
+                    self._couriers, post.send, self.mail, post.DRIVER, reports
+                )
 
     async def _obey_orders(self) -> None:
         address, told_at = uuid.uuid4().hex, -math.inf
