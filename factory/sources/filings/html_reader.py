@@ -272,7 +272,10 @@ def _filled(blank: TextCell, lines: list[_Line]) -> TextCell:
 
 def _is_struck_phrase(node: LexborNode) -> bool:
     """A tag left open may hold a whole table, and a tagged figure stands whatever its style."""
-    return not node.css_first("c, table, pre, [contextref]") and bool(node.text().strip())
+    if node.css_first("c, table, pre, [contextref]"):
+        return False
+    text = node.text().strip()
+    return len(text) > 1 or text.isdecimal()  # one letter is an editing slip inside a word
 
 
 def _text_after(node: LexborNode) -> str:

@@ -93,7 +93,7 @@ def test_a_power_or_a_struck_figure_does_not_pass_for_another_number(written, sh
 
 
 def test_edgars_column_mark_strikes_nothing_out():
-    filing = untagged("<p><S>We dug <strike>5</strike>2 pits.</p><p>Then we left.</p>")
+    filing = untagged("<p><S>We dug <strike>5</strike>2 pits.</p><p>Then we l<del>e</del>ft.</p>")
     assert "We dug [?] 2 pits.\n\nThen we left." in filing.text
 
 
