@@ -181,8 +181,10 @@ def _replacing(folder: Folder) -> Iterator[Folder]:
             data.delete(name)
         if folder.is_local:
             os.makedirs(data.path, exist_ok=True)
+        # Not every object store can rename.
+        publish = folder.filesystem.move if folder.is_local else folder.filesystem.copy_file
         for name in (CARD, SOURCES, *(f"data/{shard}" for shard in (draft / "data").names())):
-            folder.filesystem.move(draft.file(name), folder.file(name))
+            publish(draft.file(name), folder.file(name))
     finally:
         draft.remove()
 

@@ -41,6 +41,12 @@ function renderTable({ title, header, rows, row_kinds: kinds, length, added, quo
   const marking = (column) => (added.includes(column) ? "added" : "");
   const cell = (text, row, column) =>
     Object.assign(element("td", marking(column), text ?? "[?]"), { title: quotes[`${row},${column}`] ?? "" });
+  const line = (cells, row) => {
+    const isBanner = kinds[row] !== "data" && new Set(cells).size === 1; // one cell that spans the row
+    const drawn = isBanner ? Object.assign(cell(cells[0], row, 0), { colSpan: cells.length })
+      : cells.map((text, column) => cell(text, row, column));
+    return element("tr", kinds[row] === "data" ? "" : "aside", drawn);
+  };
   const remarks = [
     title,
     added.length && `${counted(added.length, "column")} added (+)`,
@@ -48,8 +54,7 @@ function renderTable({ title, header, rows, row_kinds: kinds, length, added, quo
   ];
   return part("table", "Table", remarks.filter(Boolean).join("; "), grid(
     header.map((name, column) => element("th", marking(column), name)),
-    rows.map((cells, row) =>
-      element("tr", kinds[row] === "data" ? "" : "aside", cells.map((text, column) => cell(text, row, column))))));
+    rows.map(line)));
 }
 
 function renderWorking({ steps, rows }) {

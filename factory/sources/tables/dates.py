@@ -29,7 +29,7 @@ class Date:
 
     def written(self, order: DateOrder) -> str | None:
         day = self.days.get(order)
-        return day and f"{day} {self.clock}".rstrip()
+        return f"{day} {self.clock}".rstrip() if day else None
 
 
 @lru_cache(maxsize=100_000)

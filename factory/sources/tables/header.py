@@ -19,6 +19,7 @@ LOOKED_AT = 30  # lines, of which the header must be one
 _MOST_HEADER_LINES = 3
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _LEAD_IN = re.compile(r"# ?\S.* .*|.+[:：]")  # a comment, or the label of "Exported:"
+_UNITS_LABEL = re.compile(r"units?:?|einheit|unité|unidad|单位|text|name", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].+[)\]]|in .+")
 
 
@@ -126,7 +127,11 @@ def _continues(above: Line, lines: Sequence[Line]) -> bool:
         return False  # a section's heading
     texts = [cell.text for cell in above.cells]
     has_groups = any(at and texts[at] in ("", texts[at - 1]) for at in filled)
-    has_units = any(_is_unit(line.cells[at].text or "") for at in columns)
+    units = {at for at in filled if _is_unit(line.cells[at].text or "")}
+    words = [line.cells[at] for at in filled if at not in units]
+    # With a name before it, a lone "(pending)" is a row's value.
+    is_named = any(_is_stated(c) and not _UNITS_LABEL.fullmatch(c.text or "") for c in words)
+    has_units = len(units & columns.keys()) > is_named
     is_unlabelled = all(at in columns for at in filled)
     return is_merged or has_units or is_unlabelled or (has_groups and heads(lines))
 

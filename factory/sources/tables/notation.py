@@ -22,6 +22,7 @@ _NO_VALUE = {"nan", "nat", "null", "none", "\\n", "<na>", "$ -", "$-", "- €"}
 _SERIES = re.compile(r"\d+([.,])\d+(?:\1\d+)+")  # "1,2,3" or "2.1.4"
 _YEAR = re.compile(r"\(?(?:1[89]|20)\d\d\)?")
 _MARK = re.compile(r"\(\d+\)")
+_CUT_SHORT = re.compile(r"\d[.,]\d{5}E\+1[1-9]")  # as Excel saves a long number to CSV
 _USUAL_DECIMALS = {",": "point", ";": "comma"}  # by a file's separator
 _POINT_ZERO = re.compile(r"(-?\d+)\.0")
 _SHORTEST_LABEL = 4  # "US" and "us", or "A" and "a", may differ
@@ -85,9 +86,8 @@ def plain_rows(
         changes = _labels(column, note) if not column.holds_values else _gaps(column)
         if column.numbers:
             mark = _decimals(column, options.decimal, decimals, hints_at_comma)
-            if not (column.decimals or options.decimal) and (
-                mark != _USUAL_DECIMALS.get(separator, mark if decimals else None)
-            ):
+            usual = _USUAL_DECIMALS.get(separator, mark if decimals else None)
+            if mark not in (usual, options.decimal):
                 _show_guess(column, mark, note)
             changes |= _numbers(column, mark, note)
         if column.dates:
@@ -144,6 +144,8 @@ def _numbers(column: _Column, decimals: Decimals, note: Note) -> dict[str, str]:
     written = {text: number.written(decimals) or text for text, number in column.numbers.items()}
     if mark := next(filter(_MARK.fullmatch, written), None):
         note(f'{mark} in "{column.header}" was read as {written[mark]}, as in accounts')
+    if cut := next(filter(_CUT_SHORT.fullmatch, written), None):
+        note(f'{cut} in "{column.header}" may have lost digits when saved: give the workbook')
     if all(map(_POINT_ZERO.fullmatch, written.values())):  # as pandas saves counts with a gap
         return {text: number.removesuffix(".0") for text, number in written.items()}
     return written

@@ -1,5 +1,6 @@
 """From a region of a sheet to a Table, and what the user should know about its columns."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -44,9 +45,12 @@ def build_table(region: Region, separator: str, options: TableOptions, note: Not
     others = [body[at].number for at, kind in enumerate(table.row_kinds) if kind != "data"]
     if others := others + [line.number for line in region.below]:
         note(f"rows taken for totals, headings or notes, not data: {listed(others)}")
-    for doubt in _merge_doubts(table.header, [body[position] for position in table.data_rows]):
-        note(doubt)
-    for column in typed_columns(table):
+    for merged in _merge_doubts(table.header, [body[position] for position in table.data_rows]):
+        note(merged)
+    columns = typed_columns(table)
+    if twice := _counted_twice(table, columns):
+        note(f'"{twice}" adds up to twice its total: take out the rows that sum up a group')
+    for column in columns:
         if doubt := _doubt(column, numbers):
             note(f'"{column.header}" {doubt}')
     return table
@@ -81,6 +85,19 @@ def _merge_doubts(header: list[str], lines: list[Line]) -> Iterator[str]:
     if labels and labels[0] and "" in labels and len(set(filled)) == len(filled):
         rows = listed([line.number for line in lines if line.cells[0].text == ""])
         yield f'"{header[0]}" is empty in row {rows}: if the cell above is meant, fill it down'
+
+
+def _counted_twice(table: Table, columns: list[Column]) -> str | None:
+    """A pivot table lists each group's sum among its items, with nothing to mark it."""
+    if table.row_kinds[-1:] != ["total"]:
+        return None
+    for column, cell in zip(columns, table.rows[-1], strict=True):
+        figures = [value for value in column.values if isinstance(value, int | float)]
+        total = parse_quantity(cell or "")
+        # The mean of two rows is also half their sum.
+        if figures[2:] and total and total.value and math.isclose(sum(figures), 2 * total.value):
+            return column.header
+    return None
 
 
 def _caption(above: list[Line]) -> str:

@@ -163,6 +163,9 @@ def test_a_cell_is_read_in_the_light_of_its_column(read, cells, stored):
         ("A,B\nx,4\ny,(3)", '(3) in "B" was read as -3'),
         ("A,B,C\nx,5,6\ny,1,200,\nz,7,", "too many, whose cells may have moved: 3"),
         ("A,B,C\nNorth,x,1\n,y,2\nEast,z,3", '"A" is empty in row 3'),
+        ('A,B\nx,"1,200"\ny,"12,5"', '1,200 in "B" was read as 1.200'),
+        ("A,B\nx,1.23457E+15\ny,5", "may have lost digits"),
+        ("A,B\nNorth,11\nx,5\ny,6\nEast,3\nz,1\nw,2\nGrand Total,14", "twice its total"),
         ("A,Launched\nx,45322\ny,45350", "serial days"),
     ],
 )
@@ -192,6 +195,7 @@ def test_dates_that_lost_their_century_or_format_are_pointed_out(read):
             ["Town", "2023 / In", "2023 / Out", "2024 / In", "2024 / Out"],
         ),
         ("Town,A,B,C,D\n,km,-,(people),", ["Town", "A / km", "B", "C / (people)", "D"]),
+        ("Town,A,B,C,D\nUnit,km,,,", ["Town / Unit", "A / km", "B", "C", "D"]),
         ("# of town,A,B,C,D", ["# of town", "A", "B", "C", "D"]),
         ("Town,2021,2022,2023,2024", ["Town", "2021", "2022", "2023", "2024"]),
     ],
@@ -208,6 +212,12 @@ def test_a_row_with_gaps_is_data_wherever_it_stands(read):
     for saved in (text, text.replace("\n", "\n\n")):
         assert grid(read(saved)) == [HEADER, *rows]
     assert "too few fields, filled up with empty cells: 3" in said(read("A,B,C\nx,1,2\ny,3\nz,4,5"))
+
+
+@pytest.mark.parametrize("value", ["(pending)", "in progress"])
+def test_a_first_row_with_a_word_for_its_figure_is_no_row_of_units(read, value):
+    rows = [["Town", "Size"], ["Orma", value], ["Vik", "6"], ["Ness", "8"], ["Alby", "2"]]
+    assert grid(read(delimited(rows))) == rows
 
 
 def test_tables_below_and_beside_one_another_are_read_apart(read):
