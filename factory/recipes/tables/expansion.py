@@ -4,6 +4,8 @@ import asyncio
 import re
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import lru_cache
+from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
@@ -17,6 +19,7 @@ from factory.recipes.tables.attributes import (
     infobox_attributes,
 )
 from factory.recipes.tables.prompting import build_prompt
+from factory.recipes.tables.source_policy import policy_of
 from factory.records import CellSource, Document, Table, content_id
 from factory.retrieval.corpus import Corpus
 from factory.teacher.protocol import Prompt, Teacher
@@ -95,9 +98,8 @@ def _named_pages(
 
 
 def _is_name_of(page: Document, cell: str) -> bool:
-    """A user's file is linked only by its name or heading, and its title shows both."""
     names = (fold(page.title), fold(without_remark(page.title)))
-    return page.kind == "file" or fold(unquote(cell)) in names
+    return not policy_of(page).linked_by_title or fold(unquote(cell)) in names
 
 
 def choice_prompt(table: Table, title: str, links: Links, prose: bool) -> Prompt:
@@ -126,19 +128,35 @@ def best_covered(links: Links) -> list[Attribute]:
     return measures and measures + [a for a in links.offered if not a.comparable][:1]
 
 
+def are_worth_adding(chosen: list[Attribute], page: Document) -> bool:
+    return any(a.comparable or not policy_of(page).needs_measure for a in chosen)
+
+
+@lru_cache(maxsize=64)  # tables of one sort offer the same labels, and a model is slow to build
+def _choice_schema(
+    measures: tuple[str, ...], descriptions: tuple[str, ...], prose: bool
+) -> type[BaseModel]:
+    fields: dict[str, Any] = {}
+    for name, labels, least, most in (
+        ("measures", measures, 1, 2),
+        ("descriptions", descriptions, 0, 1),
+    ):
+        if labels:
+            options = Enum(name, {label: label for label in labels})  # type: ignore[misc]
+            fields[name] = (list[options], Field(min_length=least, max_length=most))
+    if prose:
+        fields["from_prose"] = (str, Field(max_length=40))
+    return create_model("Choice", **fields)
+
+
 async def choose_attributes(
     table: Table, title: str, links: Links, teacher: Teacher, prose: bool
 ) -> list[Attribute]:
-    fields: dict[str, tuple[object, object]] = {}
-    for name, comparable, most in (("measures", True, 2), ("descriptions", False, 1)):
-        if labels := {a.label: a.label for a in links.offered if a.comparable == comparable}:
-            limits = Field(min_length=int(comparable), max_length=most)
-            fields[name] = (list[Enum(name, labels)], limits)  # type: ignore[misc]
-    if prose:
-        fields["from_prose"] = (str, Field(max_length=40))
-    if not fields:
+    if not links.offered and not prose:
         return []
-    schema = create_model("Choice", **fields)  # type: ignore[call-overload]
+    measures = tuple(a.label for a in links.offered if a.comparable)
+    descriptions = tuple(a.label for a in links.offered if not a.comparable)
+    schema = _choice_schema(measures, descriptions, prose)
     reply = await teacher.json(choice_prompt(table, title, links, prose), schema)
     choice = reply.model_dump(mode="json")
     wanted = [*choice.get("measures", []), *choice.get("descriptions", [])]

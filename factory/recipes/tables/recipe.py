@@ -17,6 +17,7 @@ from factory.recipes.tables.earlier import EarlierRun
 from factory.recipes.tables.expansion import (
     Links,
     add_columns,
+    are_worth_adding,
     best_covered,
     choose_attributes,
     find_links,
@@ -32,7 +33,8 @@ from factory.recipes.tables.screen import Query
 from factory.recipes.tables.settings import MAX_COLUMNS, MAX_ROWS, TablesSettings
 from factory.recipes.tables.shapes import Plan
 from factory.recipes.tables.sheet import Sheet, heading, scope
-from factory.recipes.tables.surroundings import Surroundings, page_split
+from factory.recipes.tables.source_policy import page_split, policy_of
+from factory.recipes.tables.surroundings import Surroundings
 from factory.recipes.tables.traces import SAMPLING_INSTRUCTION, Tracer, teacher_prompt
 from factory.records import Context, Document, Table, content_id
 from factory.retrieval.corpus import Corpus
@@ -179,8 +181,7 @@ class TablesRecipe:
                 table, page.title, links, teacher, settings.prose_attributes
             )
         )
-        # A plan compares an added measure: with descriptions alone, a user's table would give none.
-        if links and chosen and (page.kind != "file" or any(a.comparable for a in chosen)):
+        if links and chosen and are_worth_adding(chosen, page):
             return Sheet(add_columns(table, links, chosen))
         if settings.must_expand(page):
             raise Rejected("no_attributes", "the linked pages share no attribute to add")
@@ -196,7 +197,7 @@ class TablesRecipe:
 
     def _plans(self, subject: _Subject) -> Iterator[tuple[Plan, Query]]:
         random = Random(self._seed(subject, "questions"))
-        most, by_name = self.settings.max_candidates, subject.page.kind == "file"
+        most, by_name = self.settings.max_candidates, policy_of(subject.page).plans_by_name
         return plans(subject.sheet, subject.scope, most, random, by_name)
 
     def _seed(self, subject: _Subject, purpose: str) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt, model_validator
 from factory.errors import FactoryError
 from factory.recipes.context_length import ContextLength
 from factory.recipes.settings import Caps, Quotas, RunSettings, Section
+from factory.recipes.tables.source_policy import policy_of
 from factory.records import Document
 
 MAX_ROWS = 5_000
@@ -95,8 +96,7 @@ class TablesSettings(RunSettings):
         return self
 
     def must_expand(self, page: Document) -> bool:
-        """A user's own table is asked about with or without documents."""
-        return self.need_added_column and page.kind != "file"
+        return self.need_added_column and policy_of(page).needs_links
 
     @property
     def tokenizer(self) -> str:

@@ -8,10 +8,10 @@ from random import Random
 
 from factory.errors import Rejected
 from factory.phrases import words
-from factory.recipes.splits import split_of
 from factory.recipes.tables.settings import ContextSettings
 from factory.recipes.tables.sheet import Sheet, heading
-from factory.records import Context, Document, Split
+from factory.recipes.tables.source_policy import page_split, policy_of
+from factory.records import Context, Document
 from factory.retrieval.context import Layout, as_context, document_texts, fit
 from factory.retrieval.context_excerpt import GAP, Excerpt
 from factory.retrieval.corpus import Corpus
@@ -23,11 +23,6 @@ FEWEST_RELATED_TOKENS = 300
 MAX_RELATED_PAGES = 400
 # Room for the teacher's tokenizer to count more than the student's.
 WINDOW_SHARE = 0.85
-
-
-def page_split(page: Document) -> Split:
-    """Copies of a user's file under several names must fall on the same side."""
-    return split_of(page.text) if page.kind == "file" else split_of(page.language, page.title)
 
 
 def search_query(sheet: Sheet, page: Document) -> str:
@@ -76,8 +71,7 @@ class Surroundings:
         whole = self._layout(cells, web)
         # However long the evidence is, some related text goes with it.
         target = max(self.target, self.count(whole.within(0).text()) + FEWEST_RELATED_TOKENS)
-        # A few files of a user's may be all the text there is.
-        least = 0 if self.page.kind == "file" else self.settings.min_tokens
+        least = self.settings.min_tokens if policy_of(self.page).needs_min_tokens else 0
         most = self.settings.max_tokens
         layout, tokens = fit(
             lambda size: whole.within(size).renumbered(), target, least, most, self.count
