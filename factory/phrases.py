@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 _PLAIN = str.maketrans("‘’“”„–—−‑", '\'\'"""----', "*")
+# NFKC alone would make 103 of 10³, and 11⁄2 of 1½.
+_PART_OF_NUMBER = re.compile(r"([⁺⁻⁰¹²³⁴-⁹¼-¾⅐-⅞](?<=\d.)[⁰¹²³⁴-⁹]*)")
 _WORD = re.compile(r"[^\W_]+")
 # Chinese and Japanese put no space between words, so only other letters continue one.
 _LETTER = re.compile(r"[^\W_\u2e80-\u9fff]")
@@ -17,7 +19,9 @@ QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”')
 
 def fold(text: str) -> str:
     if not text.isascii() or "*" in text:
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+        parts = _PART_OF_NUMBER.split(text)
+        parts[::2] = (unicodedata.normalize("NFKC", part) for part in parts[::2])
+        text = "".join(parts).translate(_PLAIN)
     return " ".join(text.casefold().split())
 
 

@@ -4,12 +4,17 @@ import re
 from decimal import Decimal
 
 from factory.chat import final_answer
+from factory.phrases import fold, has_phrase
 from factory.values import parse_date, parse_quantity
 from factory.verify.equality import decimal_places, same_result, states_answer
 from factory.verify.results import Cell, Rows
 from factory.verify.stated import TRUTH
 
 STORED_PLACES = 4  # an answer with this many decimals may have been rounded
+_SHARED_SIGNS = {"$": ("$",), "¥": ("¥", "JPY", "CNY")}  # each stands for several currencies
+_HEDGE = re.compile(
+    r"\b(?:or|either|not|no|yes|maybe|perhaps|possibly|unless|except)\b|n't|或|不是|可能|并非"
+)
 
 
 def readings(answer: str | list[str]) -> list[Rows]:
@@ -29,9 +34,20 @@ def readings(answer: str | list[str]) -> list[Rows]:
     return found
 
 
-def gives_answer(reply: str, wanted: list[Rows], ordered: bool) -> bool:
+def is_exact(reply: str, answer: str | list[str], ordered: bool = False, working: str = "") -> bool:
     """By its last line, "Final answer: ...", or by being the answer and no more."""
-    return states(final_answer(reply) or reply, wanted, ordered)
+    final, written = final_answer(reply), as_written(answer)
+    if _has_another_unit(final or reply, written):
+        return False
+    if states(final or reply, readings(answer), ordered):
+        return True
+    if not final or not working or _hedges(final, written, working):
+        return False
+    return follows_working(final, working, written)
+
+
+def as_written(answer: str | list[str]) -> str:
+    return answer if isinstance(answer, str) else "; ".join(answer)
 
 
 def states(text: str, wanted: list[Rows], ordered: bool) -> bool:
@@ -50,6 +66,31 @@ def follows_working(text: str, working: str, answer: str) -> bool:
         for each in (text, answer)
     )
     return not 0 < wanted < given and is_answer(text, steps, answer)
+
+
+def _has_another_unit(text: str, answer: str) -> bool:
+    quantities = (parse_quantity(each.removesuffix(".")) for each in (text, answer))
+    units = {quantity.unit for quantity in quantities if quantity and quantity.unit}
+    return len(units) > 1 and not any(
+        sign in units and all(unit.endswith(kinds) for unit in units)
+        for sign, kinds in _SHARED_SIGNS.items()
+    )
+
+
+def _hedges(text: str, answer: str, working: str) -> bool:
+    """Answers from filings pass in other words, which leaves room to fit two into one."""
+    from factory.recipes.filings.working import Working
+
+    if set(_HEDGE.findall(fold(text))) - set(_HEDGE.findall(fold(answer))):
+        return True
+    steps = Working.model_validate_json(working)
+    companies = {*steps.documents, *(need.company for need in steps.needs)}
+    years = {str(need.year) for need in steps.needs}
+    for candidates in (companies, years):
+        wanted, given = ({c for c in candidates if has_phrase(t, c)} for t in (answer, text))
+        if wanted and given - wanted:
+            return True
+    return False
 
 
 def typed_cell(text: str) -> Cell:

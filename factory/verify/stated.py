@@ -22,6 +22,7 @@ _SEPARATOR = (
 _BOUNDARY = re.compile(f"{_CLOSING}|{_SEPARATOR}")
 _ROUGHLY = re.compile(r"(?:about|approximately|approx\.|roughly|around) |[~≈] ?")
 _COUNTED = re.compile(r"(.*\S) ([a-z]+)")
+_MILLIONS = re.compile(r"(?<=\d) ?M\b")
 _MINUTES_SECONDS = re.compile(r"\d+:\d\d")
 TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _SMALL_NUMBERS = """
@@ -45,6 +46,8 @@ def bare(text: str) -> str:
 def states_answer(text: str, rows: Rows, ordered: bool = False) -> bool:
     if len(text) > MAX_LENGTH or not rows:
         return False
+    if not any(isinstance(cell, str) for row in rows for cell in row):
+        text = _MILLIONS.sub(" million", text)  # before folding makes metres of it
     text = bare(re.sub(r"\\boxed\{(?:\\text\{)?([^{}]*)\}+", r"\1", text))
     wanted = [[plain(cell) for cell in row] for row in rows]
     opening = _OPENING.match(text)

@@ -1,7 +1,7 @@
 import pytest
 
 from factory.evaluation.lenient import finds_answer, rivals_in, with_short_names
-from factory.evaluation.matching import gives_answer, readings
+from factory.evaluation.matching import is_exact, readings
 
 CONTEXT = """Document 1: Ports
 
@@ -40,15 +40,24 @@ COUNT = "How many ports have more than 10 ships?"
         ("万科、平安银行", "平安银行，万科", True),
         ("yes", "Yes.", True),
         ("007", "7", False),
+        ("5 km", "5 kilometres", True),
+        ("5 km", "5 mi", False),
+        ("$5", "€5", False),
+        ("103", "10³", False),
+        ("10³", "103", False),
+        ("10³", "10³", True),
+        ("1.5", "1½", True),
+        ("12", "12M", False),
+        ("12", "12 m", True),
     ],
 )
 def test_a_final_answer(gold, stated, is_right):
-    assert gives_answer(f"Thinking.\nFinal answer: {stated}", readings(gold), False) is is_right
+    assert is_exact(f"Thinking.\nFinal answer: {stated}", gold) is is_right
 
 
 def test_order_counts_only_where_the_question_asks_for_it():
-    assert not gives_answer("Final answer: B, A", readings("A, B"), True)
-    assert gives_answer("A, B", readings("A, B"), True)
+    assert not is_exact("Final answer: B, A", "A, B", ordered=True)
+    assert is_exact("A, B", "A, B", ordered=True)
 
 
 @pytest.mark.parametrize(

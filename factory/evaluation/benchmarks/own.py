@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from factory.chat import Message, final_answer, final_line, language_of, prompt_messages
+from factory.chat import Message, final_line, language_of, prompt_messages
 from factory.errors import FactoryError
 from factory.evaluation.benchmark import (
     CONTEXT,
@@ -18,7 +18,7 @@ from factory.evaluation.benchmark import (
 )
 from factory.evaluation.files import FILE, Record, data_files, read_rows
 from factory.evaluation.lenient import claim_of, finds_answer, rivals_in, with_short_names
-from factory.evaluation.matching import follows_working, gives_answer, readings
+from factory.evaluation.matching import as_written, follows_working, is_exact, readings
 from factory.evaluation.settings import BenchmarkConfig, EvalSettings
 from factory.records import Document, Split, content_id
 from factory.store.folder import Folder
@@ -39,7 +39,7 @@ class Expected:
     rivals: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return self.answer if isinstance(self.answer, str) else "; ".join(self.answer)
+        return as_written(self.answer)
 
     def follows(self, text: str | None) -> bool:
         return bool(text and self.working and follows_working(text, self.working, str(self)))
@@ -76,9 +76,7 @@ class OwnRows(Benchmark):
 
     def grade(self, row: Row, answer: str) -> Grade:
         expected: Expected = row.label
-        wanted = readings(expected.answer)
-        final = final_answer(answer)
-        exact = gives_answer(answer, wanted, expected.ordered) or expected.follows(final)
+        exact = is_exact(answer, expected.answer, expected.ordered, expected.working)
         if not self.settings.lenient:
             return Grade(exact)
         found = (
