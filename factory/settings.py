@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from factory.errors import FactoryError
 
@@ -28,17 +29,24 @@ class Settings(Section):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            faults = [
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-                for fault in error.errors()
-            ]
-            where = f" in {path}" if path else ""
-            raise FactoryError(f"bad settings{where}: {'; '.join(faults)}") from None
+            faults = error.errors()
+            given = {name for name, option in options.items() if option is not None}
+            is_in_file = any(
+                given.isdisjoint(fault["loc"][:1]) or fault["loc"][1:] for fault in faults
+            )
+            where = f" in {path}" if path and is_in_file else ""
+            raise FactoryError(f"bad settings{where}: {'; '.join(map(_worded, faults))}") from None
 
     @classmethod
     def overridden(cls, name: str, configured: Any, option: Any) -> Any:
         """The value of a setting that is given as an option, and perhaps in the file too."""
         return option
+
+
+def _worded(fault: ErrorDetails) -> str:
+    message = "no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+    name = ".".join(map(str, fault["loc"]))
+    return f"{name}: {message.removeprefix('Value error, ')}".removeprefix(": ")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -8,10 +8,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from factory.cluster.job_settings import lasting
 from factory.cluster.local import ray_session
 from factory.cluster.train import train_model
 from factory.errors import FactoryError
+from factory.store.run_lock import lasting
 from factory.training.settings import TrainSettings
 
 MODELS = {

@@ -5,8 +5,9 @@ from dataclasses import asdict
 from typing import Annotated, Literal
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
+from factory.cli.options import AsJson, RunPath
 from factory.shown import printable
 
 app = typer.Typer()
@@ -14,7 +15,7 @@ app = typer.Typer()
 
 @app.command()
 def export(
-    run: Annotated[str, Argument(metavar="RUN", help="Made by `factory curate`.")],
+    run: RunPath,
     format_name: Annotated[
         Literal["messages", "sharegpt", "pi2", "rlvr", "hf"],
         Option("--format", help="messages suits TRL; hf is a folder with a dataset card."),
@@ -31,7 +32,7 @@ def export(
         str | None,
         Option("--corpus", metavar="CORPUS", help="For hf's licences, if the corpus has moved."),
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Write a run's samples in a format that trainers and `datasets` read."""
     from factory.report.export import export_run

@@ -5,7 +5,9 @@ from dataclasses import asdict
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
+
+from factory.cli.options import AsJson, RunPath
 
 app = typer.Typer()
 
@@ -17,7 +19,7 @@ def _price(what: str) -> typer.models.OptionInfo:
 
 @app.command()
 def report(
-    run: Annotated[str, Argument(metavar="RUN", help="Made by `factory curate`.")],
+    run: RunPath,
     trained: Annotated[
         list[str] | None,
         Option("--train", metavar="DIR", help="Made by `factory train`: show its curves."),
@@ -36,7 +38,7 @@ def report(
     cached_price: Annotated[float | None, _price("a million cached tokens")] = None,
     generated_price: Annotated[float | None, _price("a million generated tokens")] = None,
     hour_price: Annotated[float | None, _price("an hour of the cluster")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Write RUN/report.html: the funnel, costs, distributions and a viewer of the samples."""
     from factory.recipes.projection import Prices

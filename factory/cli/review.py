@@ -7,12 +7,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from factory.cli.options import AsJson, RunPath
 from factory.errors import FactoryError
 
 app = typer.Typer(help="Have people rate samples, and use their ratings.", no_args_is_help=True)
 
-RunPath = Annotated[str, Argument(metavar="RUN", help="Made by `factory curate`.")]
-AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Least = Annotated[float, Option(min=1, max=5, metavar="X", help="The least mean that passes.")]
 
 
@@ -36,7 +35,7 @@ def load(
     run: RunPath,
     paths: Annotated[
         list[str] | None,
-        Argument(metavar="PATH...", help="Saved by the page: files, globs or store URLs."),
+        Argument(metavar="PATH", help="Saved by the page: files, globs or store URLs."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -12,9 +12,9 @@ import ray.data
 
 from factory.cluster import capacity
 from factory.errors import FactoryError
+from factory.progress import progress_bar
 from factory.retrieval.index import index_part
 from factory.sources.jobs import Job, Plan, Stream
-from factory.sources.progress import progress_bar
 from factory.store.corpus_parts import CorpusWriter, Part
 from factory.store.manifest import MANIFEST
 

@@ -1,13 +1,9 @@
 """What the settings of every job have: a folder for all that it makes."""
 
-from pathlib import Path
-
 from pydantic import Field, field_validator
 
-from factory.errors import FactoryError
 from factory.settings import Settings
-
-_UPLOADS = "working_dir_files"  # where Ray unpacks the `--working-dir` of a job
+from factory.store.run_lock import lasting
 
 
 class JobSettings(Settings):
@@ -20,15 +16,3 @@ class JobSettings(Settings):
 
     def path(self, *parts: str) -> str:
         return "/".join([self.out.rstrip("/"), *parts])
-
-
-def lasting(out: str) -> str:
-    """Ray deletes its copy of a checkout, and makes another after any edit: nothing resumes."""
-    if "://" not in out:
-        folder = Path(out).expanduser().resolve()
-        if _UPLOADS in folder.parts and not folder.exists():
-            raise FactoryError(
-                f"{out} would be in Ray's copy of --working-dir, which does not last: "
-                "give --out an object-store URL or an absolute path"
-            )
-    return out

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from tqdm import tqdm
-
 from factory.errors import FactoryError, Rejected
 from factory.evaluation.benchmark import Benchmark, Grade, Row, fill, read_prompt
 from factory.evaluation.fitting import BYTES_A_TOKEN
@@ -14,6 +12,7 @@ from factory.evaluation.results import Prediction
 from factory.evaluation.settings import EvalSettings
 from factory.evaluation.sheet import Sheet
 from factory.evaluation.store import Log, Reply, Verdict
+from factory.progress import progress_bar
 from factory.records import content_id
 from factory.teacher.client import connect
 from factory.teacher.config import Endpoint
@@ -112,7 +111,7 @@ async def judge(
 ) -> None:
     """Raises FactoryError on an outage. A prompt that the judge cannot take stays unjudged."""
     patience = Patience(settings.request_seconds, settings.outage_seconds)
-    with tqdm(total=len(prompts), desc="judging", unit=" rows", disable=None, leave=False) as bar:
+    with progress_bar("judging", len(prompts), " rows") as bar:
         async with connect(endpoint, patience) as client:
 
             async def rate(text: str) -> None:

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Protocol
 
-from tqdm import tqdm
-
 from factory.errors import FactoryError
 from factory.evaluation.benchmarks import open_benchmark
 from factory.evaluation.benchmarks.own import OwnRows
@@ -20,6 +18,7 @@ from factory.evaluation.resuming import Agreement
 from factory.evaluation.settings import EvalSettings, Named
 from factory.evaluation.sheet import Sheet
 from factory.evaluation.store import Log, Reply, Verdict, read_results, write_results
+from factory.progress import progress_bar
 from factory.store.folder import Folder
 from factory.store.run_lock import sole_writer
 from factory.teacher.client import discover
@@ -133,7 +132,7 @@ class _Run:
             sheets[name].check(rows)
         left = {(name, row.id) for name, rows in pending.items() for row in rows}
         total = sum(len(sheet.rows) for sheet in self.sheets)
-        bar = tqdm(total=total, initial=total - len(left), unit=" rows", disable=None, leave=False)
+        bar = progress_bar("answering", total, " rows", initial=total - len(left))
         with self._serve(model) as endpoint, log, bar:
             self._hold_endpoint(endpoint)
             while left:  # a worker that dies takes its rows with it

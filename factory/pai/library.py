@@ -50,10 +50,6 @@ class Library:
         part._hold(ids)
         return part
 
-    @property
-    def is_whole_corpus(self) -> bool:
-        return self._ids is None
-
     def search(self, query: str, top: int) -> list[Passage]:
         """The best passages of all its documents."""
         if self._corpus:

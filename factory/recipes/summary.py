@@ -79,5 +79,6 @@ def read_checkpoint(folder: Folder) -> Checkpoint | None:
 
 
 def write_checkpoint(folder: Folder, checkpoint: Checkpoint) -> None:
-    folder.write(CHECKPOINT, checkpoint.model_dump_json().encode())
+    # The summary first: a run that is killed between the two resumes, and writes both again.
     folder.write(SUMMARY, checkpoint.summary.model_dump_json(indent=2).encode())
+    folder.write(CHECKPOINT, checkpoint.model_dump_json().encode())

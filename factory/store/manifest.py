@@ -28,19 +28,23 @@ def write_manifest(folder: Folder, manifest: Manifest) -> None:
 
 def read_manifest(folder: Folder, kind: Kind) -> Manifest:
     if not folder.has(MANIFEST):
-        raise FactoryError(f"{folder.path} is not a {kind}: it has no {MANIFEST}")
+        raise FactoryError(f"{folder.path} is not {_a(kind)}: it has no {MANIFEST}")
     try:
         manifest = Manifest.model_validate_json(folder.read(MANIFEST))
     except ValidationError as error:
-        raise FactoryError(f"{folder.file(MANIFEST)} is not the manifest of a {kind}") from error
+        raise FactoryError(f"{folder.file(MANIFEST)} is not the manifest of {_a(kind)}") from error
     if manifest.format_version > FORMAT_VERSION:
         raise FactoryError(
             f"{folder.path} has format version {manifest.format_version} and this release reads "
             f"up to {FORMAT_VERSION}: upgrade reasoning-factory"
         )
     if manifest.kind != kind:
-        raise FactoryError(f"{folder.path} is a {manifest.kind}, not a {kind}")
+        raise FactoryError(f"{folder.path} is {_a(manifest.kind)}, not {_a(kind)}")
     return manifest
+
+
+def _a(kind: Kind) -> str:
+    return f"an {kind}" if kind == "evaluation" else f"a {kind}"
 
 
 def existing_manifest(folder: Folder, kind: Kind) -> Manifest | None:

@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import filelock
 
@@ -14,6 +15,7 @@ from factory.store.folder import Folder
 
 LOCK = ".writer"
 LEASE_SECONDS = 30.0
+_UPLOADS = "working_dir_files"  # where Ray unpacks the `--working-dir` of a job
 
 
 @contextmanager
@@ -23,7 +25,7 @@ def sole_writer(folder: Folder) -> Iterator[Callable[[], None]]:
         with _lease(folder) as check:
             yield check
         return
-    os.makedirs(folder.path, exist_ok=True)
+    os.makedirs(lasting(folder.path), exist_ok=True)
     lock = filelock.FileLock(folder.file(LOCK))
     try:
         lock.acquire(blocking=False)
@@ -33,6 +35,18 @@ def sole_writer(folder: Folder) -> Iterator[Callable[[], None]]:
         yield lambda: None
     finally:
         lock.release()
+
+
+def lasting(out: str) -> str:
+    """Ray deletes its copy of a checkout, and makes another after any edit: nothing resumes."""
+    if "://" not in out:
+        folder = Path(out).expanduser().resolve()
+        if _UPLOADS in folder.parts and not folder.exists():
+            raise FactoryError(
+                f"{out} would be in Ray's copy of --working-dir, which does not last: "
+                "give --out an object-store URL or an absolute path"
+            )
+    return out
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from factory.sources.progress import progress_bar
+from factory.progress import progress_bar
 from factory.store.folder import Folder
 
 METRICS = "metrics.jsonl"

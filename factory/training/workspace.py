@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from factory.errors import FactoryError
+from factory.progress import progress_bar
 from factory.records import Reject, content_id
 from factory.shown import printable
-from factory.sources.progress import progress_bar
 from factory.store.folder import Folder
 from factory.store.manifest import Manifest, existing_manifest, write_manifest
 from factory.store.parquet import write_records

@@ -11,6 +11,7 @@ from factory.cluster.pipeline_settings import PipelineSettings
 from factory.errors import FactoryError
 from factory.recipes.summary import Checkpoint, Summary, write_checkpoint
 from factory.store.folder import Folder
+from factory.store.run_lock import sole_writer
 from factory.teacher.config import PAPER_MODEL
 from tests.support.chat_models import write_model
 
@@ -70,5 +71,7 @@ def test_output_is_kept_out_of_rays_copy_of_the_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(copy)
     with pytest.raises(FactoryError, match="does not last"):
         PipelineSettings.load(out="runs/new", tables={"corpus": "c"})
+    with pytest.raises(FactoryError, match="does not last"), sole_writer(Folder.at("scores")):
+        pass
     for out in ("begun", "s3://bucket/out", str(tmp_path / "out")):
         assert PipelineSettings.load(out=out, tables={"corpus": "c"}).path("a") == f"{out}/a"

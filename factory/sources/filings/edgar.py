@@ -10,9 +10,9 @@ from typing import Annotated
 from pydantic import AliasPath, BaseModel, Field
 
 from factory.errors import FactoryError, Rejected
+from factory.progress import progress_bar
 from factory.sources.http import PoliteClient
 from factory.sources.paths import InputFile, stored_files
-from factory.sources.progress import progress_bar
 from factory.store.folder import Folder
 
 REQUESTS_PER_SECOND = 8  # the SEC blocks an address that exceeds 10

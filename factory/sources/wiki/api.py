@@ -12,11 +12,11 @@ from xml.sax.saxutils import escape, quoteattr
 from pydantic import AliasPath, BaseModel, Field
 
 from factory.errors import FactoryError, Rejected
+from factory.progress import progress_bar
 from factory.records import content_id
 from factory.sources.http import PoliteClient
 from factory.sources.jobs import batches
 from factory.sources.paths import InputFile, read_user_text, stored_files, unpack
-from factory.sources.progress import progress_bar
 from factory.sources.wiki.dump import Revision, Site, read_revision, split_pages
 from factory.sources.wiki.dump_jobs import WikiReader
 from factory.sources.wiki.titles import normalise_title

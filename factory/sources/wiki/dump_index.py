@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from factory.errors import FactoryError, Rejected
+from factory.progress import progress_bar
 from factory.sources.paths import InputFile, unpack
-from factory.sources.progress import progress_bar
 
 MAX_STREAM_BYTES = 64 << 20
 

@@ -1,4 +1,4 @@
-"""The progress display of an ingest."""
+"""The progress display of a long stage."""
 
 import sys
 from typing import Any
