@@ -48,6 +48,10 @@ class Connection:
         self.limiter = Limiter(endpoint.concurrency)
         self.trouble = ""  # why the latest request failed, until one is answered
         self._patience = patience or Patience()
+        # The embedded engine's requests share a CPU, so each may wait for all the others. To send
+        # them again would only lose what it has read.
+        sharers = endpoint.concurrency if endpoint.form == "embedded" else 1
+        self._request_seconds = self._patience.request_seconds * sharers
         self._key = wire.read_key(endpoint.api_key_env) if key is None else key
         self._prefixes = PrefixGate()
         self._refused: set[str] = set()
@@ -145,10 +149,10 @@ class Connection:
             {"max_completion_tokens": whole["max_tokens"]} if "max_tokens" in unsent else {}
         )
         try:
-            async with asyncio.timeout(self._patience.request_seconds):
+            async with asyncio.timeout(self._request_seconds):
                 status, data, retry_after = await self._exchange(body)
         except TimeoutError:
-            raise _PassingError(f"no reply in {self._patience.request_seconds:g} s") from None
+            raise _PassingError(f"no reply in {self._request_seconds:g} s") from None
         except aiohttp.ClientError as error:
             raise _PassingError(wire.error_text(str(error).encode(), self._key)) from None
         if status != 200:

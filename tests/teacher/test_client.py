@@ -94,6 +94,13 @@ async def test_a_passing_fault_is_retried_and_a_lasting_one_rejects_nothing(faul
                 await teacher.text(ask())
 
 
+async def test_a_request_may_queue_behind_the_others_on_the_embedded_engine():
+    with ScriptedServer(three, slots=1, latency=Latency(fixed=0.1)) as server:
+        async with teacher_at(server, request_seconds=0.2, form="embedded") as teacher:
+            await asyncio.gather(*(teacher.text(ask(str(n))) for n in range(5)))
+    assert len(server.requests) == 5
+
+
 @pytest.mark.parametrize(("status", "reason"), [(500, "teacher_error"), (400, "teacher_refused")])
 async def test_a_request_is_blamed_only_while_others_succeed(status, reason):
     with ScriptedServer(three, lambda body, _: status if "poison" in str(body) else None) as server:
