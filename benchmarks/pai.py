@@ -209,7 +209,8 @@ async def measure(
         if arguments.only:
             return {"questions": len(questions), "pai": pai}
         meter = Meter(connection, folder, BASELINE_BATCH)
-        baseline = await run_baseline(questions, corpus, endpoint, meter, arguments.baseline_tokens)
+        asked = [question for question in questions if question.kind != "absent"]
+        baseline = await run_baseline(asked, corpus, endpoint, meter, arguments.baseline_tokens)
     finally:
         await connection.close()
     gain = round(pai["accuracy"] - baseline["accuracy"], 1)

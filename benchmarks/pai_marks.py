@@ -41,7 +41,7 @@ def mark_baseline(question: Question, reply: str) -> str:
     if question.number is not None:
         size = abs(question.number)
         shown = (n.scaleb(power) for n in digits_in(_YEAR.sub(" ", reply)) for power in _POWERS)
-        is_right = any(abs(number - size) <= size * LENIENT for number in shown)
+        is_right = any(_is_near(number, size) for number in shown)
     else:
         parts = sentences(reply.strip())
         places = [final_answer(reply) or reply, parts[0], parts[-1]]
@@ -49,6 +49,13 @@ def mark_baseline(question: Question, reply: str) -> str:
         places += [_after_the_list(question, place) for place in places]
         is_right = any(_has_words(question, place) for place in places)
     return "right" if is_right else "declined" if _DECLINES.search(reply) else "wrong"
+
+
+def _is_near(number: Decimal, size: Decimal) -> bool:
+    """Within 1%, or a right rounding to two digits or more: "$1.7 billion" for 1,659 million."""
+    _, digits, exponent = number.as_tuple()
+    rounding = Decimal("0.5").scaleb(int(exponent)) * (len(digits) > 1)
+    return abs(number - size) <= max(size * LENIENT, rounding)
 
 
 def _has_words(question: Question, text: str) -> bool:

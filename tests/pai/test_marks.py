@@ -9,6 +9,7 @@ from benchmarks.pai_questions import Question
 from factory.pai.answer import Answer
 
 FIGURE = Question("spotlight", "lookup", "", number=Decimal(-2005) * 10**6)
+ROUNDED = Question("spotlight", "lookup", "", number=Decimal(1659) * 10**6)
 NAMES = Question("comparison", "highest", "", names=["Brant"], candidates=["Alder", "Brant"])
 ABSENT = Question("absent", "absent", "", candidates=["Alder"])
 
@@ -19,6 +20,9 @@ ABSENT = Question("absent", "absent", "", candidates=["Alder"])
         (FIGURE, "-$2,005 million", "right", "right"),
         (FIGURE, "$2,005 million", "wrong", "right"),
         (FIGURE, "about 2.0 billion", "wrong", "right"),
+        (ROUNDED, "$1.7 billion", "wrong", "right"),
+        (ROUNDED, "$1.6 billion", "wrong", "wrong"),
+        (ROUNDED, "$2 billion", "wrong", "wrong"),
         (FIGURE, "$31 million in 2005", "wrong", "wrong"),
         (NAMES, "Brant", "right", "right"),
         (NAMES, "Of Alder and Brant, it is Brant.", "wrong", "right"),
