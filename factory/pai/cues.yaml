@@ -9,10 +9,14 @@ macros:
   MOST: '(?:highest|largest|greatest|biggest|most|fastest|strongest|best|widest|quickest|top|high)'
   LEAST: '(?:lowest|smallest|least|fewest|slowest|weakest|worst|thinnest|narrowest|bottom|low)'
   PART: '(?:percent(?:age)?|share|proportion|fraction|portion|%)'
+  SOURCING: '(?:an?|the|your|this|following|question|answer|response|what|was|is|are|asked|to|by|on|in|of|from|with|within|that|and|only|just|primarily|solely|clearly|plainly|directly|using|utili[sz]ing|relying|referring|drawing|based|line|items?|information|details|data|figures|shown|given|provided|presented|found)'
   FIRMS: '(?:compan(?:y|ies)|firms?|business(?:es)?|filers?|issuers?|peers?)'
 
 # Put in plainer words before anything else is read.
 idioms:
+  # A role to play, and what to do if there is no answer, are no part of the question.
+  '(?:^|(?<=[.?!] ))(?:(?:(?:assume|suppose|imagine|pretend)(?: that)? )?you(?: are|[''’]re)|act as) an? [a-z -]{1,50}\. ': ''
+  '(?<=[.?!]) If [^.?!]{1,80}(?:\bnot|n[''’]t)\b[^.?!]{0,100}, (?:then )?(?:please )?(?:state|say) (?:that|so)(?: and explain why)?\.?$': ''
   '\b(much|most|more|least|less) (?:net )?cash\b( [^?]{1,60}?) (?:from|by|through|in) (?:its |their )?operati(?:ons|ng activities)':
     '\1 operating cash flow\2'
   '\b(much|most|more|least|less) (?:net )?cash\b( [^?]{1,60}?) (?:from|by|through|in|for|on) (?:its |their )?((?:investing|financing) activities)':
@@ -42,6 +46,8 @@ cues:
   - noise:
       - '(?:round\w* )?(?:\w+ ){0,4}(?:NUM|one) decimal(?: places?| points?)?|(?:精确到|保留)(?:至|到)?(?:小数点后)?(?:NUM|一)位(?:小数)?'
       - '(?:in )?(?:units of )?(?:(?:U\.?S\.?D?|RMB|CNY) ?|\$ ?)?(?:dollars|millions|billions|thousands|yuan)(?: of (?:US )?dollars)?|USD|units of'
+      # Where to look, in words that can say nothing else.
+      - '(?:answer|address|approach|respond|calculate|compute|give|provide|base|use|rely)(?: SOURCING){1,24}(?= Ⓢ)|(?<=Ⓜ )profile'
       - '(?:tell|give|show) us|or loss|most recent(?! NUM)|how (?:high|large|big)|有多[高大]|(?:add(?:s|ed)?|made?|makes?|end(?:ed)?) up'
       - '(?:state|data|management)(?! (?!the |its )(?:\w+ ){0,2}Ⓜ)'
       # Verbs that only say that a company had a figure. Any other may change what is asked.

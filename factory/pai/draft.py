@@ -23,7 +23,8 @@ from factory.sources.filings.fiscal import YEAR
 _FEW_COMPANIES = 8  # a question that names none, and does not ask which, is about so many at most
 _REPORTS_CONSULTED = 8  # for the words that they use
 _PERIOD_OR_SUBJECTS = re.compile(
-    r"(?i:(?:^| )(?:in|for|during|from|to|of|between|and)(?: its| the)?)? ?在?[ⓎⓆ]的?(?: ?Ⓕ)?"
+    r"(?i:(?:^| )(?:as of|in|for|during|from|to|of|between|and)(?: its| the)?)?"
+    r" ?在?[ⓎⓆ](?:, Ⓨ)*的?(?: ?Ⓕ)?"
     r"|Ⓒ(?:(?:['’]s)?(?:,? and |,? or |, |[和与及、])Ⓒ)*"
 )
 

@@ -37,7 +37,8 @@ not_found: [Not found, 未找到]
 
 # Reasoning
 needs: ['To answer, I need: {properties}.', '要回答这个问题，需要：{properties}。']
-closest: ['This is the closest that the documents come to an answer.', '文档中最相关的内容如下。']
+closest: ['This is the closest text that I found. It may not answer the question.',
+  '以下是找到的最相关内容，未必能回答该问题。']
 row: ['In {place}, a table has the row “{quote}”.', '{place}的表格中有一行：“{quote}”。']
 passage: ['{place} says: “{quote}”', '{place}写道：“{quote}”']
 finding: ['For {period}, {subject} reports {metric} of {amount}.', '{subject}{period}的{metric}为{amount}。']

@@ -18,6 +18,10 @@ LOOKUPS = {
     "How much revenue did Alder Mills recognize in 2031?": "$10 billion",
     "How much revenue did Alder Mills rake in during the 2031 financial year?": "$10 billion",
     "What were Alder Mills' sales for the prior year, 2030?": "$8 billion",
+    "Imagine you are a credit analyst. What was Alder Mills' revenue in 2031?": "$10 billion",
+    "What was Corvale's 2031 revenue? If it isn't reported, please say so.": "$12,100 million",
+    "Corvale's 2031 revenue? Use only line items shown in the income statement.": "$12,100 million",
+    "Answer by relying on the balance sheet: what was Corvale's cash in 2031?": "$60 million",
     "What was Brant Freight's revenue in 2031?": "$4,500 million",
     "How much did Brant Freight lose in 2031?": "-$300 million",
     "What was Brant Freight's operating loss in 2030?": "-$60 million",
@@ -57,6 +61,7 @@ CALCULATIONS = {
     "Was Alder Mills' revenue higher in 2029 than in 2030?": "Yes",
     "Did Brant Freight's net loss increase in 2031?": "Yes",
     "Did Brant Freight's net loss narrow in 2031?": "No",
+    "Does Corvale have an improving net margin profile as of 2031?": "No",
     "Was Brant Freight profitable in 2031?": "No",
     "青禾食品2031年的净利润同比增长率是多少？": "-20%",
     "青禾食品2030年的净利润比2031年高吗？": "是",
@@ -104,6 +109,8 @@ UNANSWERABLE = [
     # A figure other than the line that is named.
     "What was Alder Mills' revenue in Europe in 2031?",
     "What was Alder Mills' revenue from the 737 in 2031?",
+    "What was Alder Mills' revenue in 2031? Use only the European items in the income statement.",
+    "What was Alder Mills' revenue in 2031? If timber is not counted, say how much is left.",
     "How much revenue did Alder Mills forgo in 2031?",
     "How much of Alder Mills' 2031 revenue is recurring?",
     "What was Alder Mills' revenue in 2031 online?",
@@ -193,6 +200,12 @@ def test_growth_in_two_years_is_two_figures(library, guided):
 def test_an_absent_company_is_named_in_full(library, guided, question, name):
     answer = ask(make_pai(library, guided=guided), question)
     assert (answer.complete, name in answer.conclusion) == (False, True)
+
+
+@pytest.mark.parametrize("when", ["as of 2031", "in 2031, 2030 and 2029"])
+def test_a_question_in_words_is_repeated_without_scraps_of_its_period(library, when):
+    answer = ask(make_pai(library, guided=True), f"Why did Corvale buy zeppelins {when}?")
+    assert "“Why did the company buy zeppelins?" in answer.conclusion
 
 
 def test_what_is_missing_is_named_beside_what_was_found(guided):

@@ -75,6 +75,8 @@ class Examiner:
             if answer.complete == (question.working.operation == "not_found"):
                 reason = "answered_without_evidence" if answer.complete else "evidence_not_found"
                 raise Rejected(reason, answer.conclusion)
+            if self.pai.settings.guided and answer.complete and not answer.values:
+                raise Rejected("closest_text_only", answer.conclusion)
         with stage("facts"):
             working, facts = await asyncio.to_thread(mark, answer, question.working, self.dossier)
         with stage("trace"):

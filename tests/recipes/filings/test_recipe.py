@@ -219,6 +219,15 @@ async def test_a_row_of_a_table_is_no_answer_in_words(pair):
     assert reasons(outcomes)["trace_answer"]
 
 
+async def test_a_small_models_closest_sentence_is_no_sample(pair):
+    question = {"question": "What does Quarry Works say about its dealers in fiscal 2032?"}
+    teacher = ScriptedExaminer(invent=question)
+    settings = {"teacher_share": 1, "not_found_share": 0, "attempts": 1, "pai": {"guided": True}}
+    outcomes, _ = await curate_all(pair, teacher, **settings)
+    assert not samples_of(outcomes)
+    assert reasons(outcomes)["closest_text_only"]
+
+
 async def test_currencies_are_never_compared(tmp_path):
     texts = [report_text(ENGLISH[0], 2032), report_text(ENGLISH[1], 2032).replace("$", "€")]
     outcomes, _ = await curate_all(reports_corpus(tmp_path, texts), **FROM_FACTS)
