@@ -23,16 +23,15 @@ class Settings(Section):
     def load(cls, path: str | Path | None = None, /, **options: Any) -> Self:
         """The settings in a YAML file, overridden by those `options` that are not None."""
         values = read_yaml(Path(path)) if path else {}
-        for name, option in options.items():
-            if option is not None:
-                values[name] = cls.overridden(name, values.get(name), option)
+        given = {name: option for name, option in options.items() if option is not None}
+        for name, option in given.items():
+            values[name] = cls.overridden(name, values.get(name), option)
         try:
             return cls.model_validate(values)
         except ValidationError as error:
             faults = error.errors()
-            given = {name for name, option in options.items() if option is not None}
             is_in_file = any(
-                given.isdisjoint(fault["loc"][:1]) or fault["loc"][1:] for fault in faults
+                given.keys().isdisjoint(fault["loc"][:1]) or fault["loc"][1:] for fault in faults
             )
             where = f" in {path}" if path and is_in_file else ""
             raise FactoryError(f"bad settings{where}: {'; '.join(map(_worded, faults))}") from None
