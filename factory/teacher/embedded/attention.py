@@ -37,7 +37,9 @@ class _Read:
 class PackedBatch:
     """Which queries read which keys. Worked out once a step and used by every layer."""
 
-    def __init__(self, chunks: list[Chunk]) -> None:
+    def __init__(self, chunks: list[Chunk], group: int) -> None:
+        """`group` query heads share each head of keys. They go in as its queries, side by side."""
+        self._group = group
         self.layers_seen = 0
         self._writes: list[tuple[torch.Tensor, slice]] = []
         # Readers that see very different lengths of a segment are kept apart, or the mask
@@ -62,10 +64,10 @@ class PackedBatch:
         gathered: list[int] = []
         for (segment, _), pairs in readers.items():
             limits = [limit for _, limit in pairs]
-            queries = slice(len(gathered), len(gathered) + len(pairs))
+            queries = slice(group * len(gathered), group * (len(gathered) + len(pairs)))
             gathered += (row for row, _ in pairs)
             store = segment.store[..., : max(limits), :]
-            self._reads.append(_Read(store, queries, _mask(limits, store.dtype)))
+            self._reads.append(_Read(store, queries, _mask(limits, group, store.dtype)))
         self._rows = torch.tensor(gathered)
 
     def attend(
@@ -76,29 +78,35 @@ class PackedBatch:
         fresh = torch.stack([key, value])
         for store, rows in self._writes:
             store[layer] = fresh[..., rows, :]
-        gathered = query.transpose(1, 2).index_select(1, self._rows).transpose(1, 2)
+        grouped = query.unflatten(1, (-1, self._group)).transpose(2, 3)
+        gathered = grouped.index_select(2, self._rows).flatten(2, 3)
         parts = [_attend(gathered[:, :, read.queries], read, layer, scale) for read in self._reads]
-        outputs, sums = (torch.cat(part) for part in zip(*parts, strict=True))
+        outputs, sums = (self._by_token(part) for part in zip(*parts, strict=True))
         return _merge(outputs, sums, self._rows, query.shape[2]).to(query.dtype)[None]
 
+    def _by_token(self, parts: tuple[torch.Tensor, ...]) -> torch.Tensor:
+        """From (1, key heads, tokens * group, ...) to (tokens, heads, ...)."""
+        joined = torch.cat(parts, dim=2)[0]
+        return joined.unflatten(1, (-1, self._group)).transpose(0, 1).flatten(1, 2)
 
-def _mask(limits: list[int], dtype: torch.dtype) -> torch.Tensor | None:
+
+def _mask(limits: list[int], group: int, dtype: torch.dtype) -> torch.Tensor | None:
     if min(limits) == max(limits):
         return None
-    hidden = torch.arange(max(limits)) >= torch.tensor(limits)[:, None]
+    hidden = torch.arange(max(limits)) >= torch.tensor(limits).repeat_interleave(group)[:, None]
     return torch.zeros(hidden.shape, dtype=dtype).masked_fill_(hidden, -torch.inf)
 
 
 def _attend(
     query: torch.Tensor, read: _Read, layer: int, scale: float
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    count = query.shape[2]
-    if count == 1:
+    if query.shape[2] == 1:
         # In bfloat16 the kernel takes less than half as long for two queries as for one.
-        query = torch.cat([query, query], dim=2)
-    keys, values = read.store[layer]
+        output, log_sum = _attend(torch.cat([query, query], dim=2), read, layer, scale)
+        return output[:, :, :1], log_sum[:, :, :1]
+    keys, values = read.store[layer].unbind()
     output, log_sum = _flash(query, keys, values, attn_mask=read.mask, scale=scale)
-    return output[0, :, :count].transpose(0, 1), log_sum[0, :, :count].T
+    return output, log_sum
 
 
 def _merge(

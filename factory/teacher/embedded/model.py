@@ -23,6 +23,7 @@ class PackedModel:
             getattr(config, "num_key_value_heads", None) or heads,
             getattr(config, "head_dim", None) or config.hidden_size // heads,
         )
+        self._group = heads // self._shape[1]
         self.vocabulary: int = config.vocab_size
         ends = model.generation_config.eos_token_id
         self.end_tokens: list[int] = [ends] if isinstance(ends, int) else list(ends or [])
@@ -58,7 +59,7 @@ class PackedModel:
             tokens += chunk.tokens
             positions += range(chunk.position, chunk.position + len(chunk.tokens))
             wanted += range(len(tokens) - chunk.logits, len(tokens))
-        batch = PackedBatch(chunks)
+        batch = PackedBatch(chunks, self._group)
         logits = self._model(
             input_ids=torch.tensor([tokens]),
             position_ids=torch.tensor([positions]),
