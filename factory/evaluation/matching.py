@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from factory.chat import final_answer
 from factory.phrases import fold, has_phrase
@@ -9,6 +10,9 @@ from factory.values import parse_date, parse_quantity
 from factory.verify.equality import decimal_places, same_result, states_answer
 from factory.verify.results import Cell, Rows
 from factory.verify.stated import TRUTH
+
+if TYPE_CHECKING:
+    from factory.recipes.filings.working import Working
 
 STORED_PLACES = 4  # an answer with this many decimals may have been rounded
 _SHARED_SIGNS = {"$": ("$",), "¥": ("¥", "JPY", "CNY")}  # each stands for several currencies
@@ -41,9 +45,7 @@ def is_exact(reply: str, answer: str | list[str], ordered: bool = False, working
         return False
     if states(final or reply, readings(answer), ordered):
         return True
-    if not final or not working or _hedges(final, written, working):
-        return False
-    return follows_working(final, working, written)
+    return bool(final and working and follows_working(final, working, written, strictly=True))
 
 
 def as_written(answer: str | list[str]) -> str:
@@ -55,12 +57,14 @@ def states(text: str, wanted: list[Rows], ordered: bool) -> bool:
     return any(states_answer(text, rows, ordered) or _is_same_number(text, rows) for rows in wanted)
 
 
-def follows_working(text: str, working: str, answer: str) -> bool:
+def follows_working(text: str, working: str, answer: str, strictly: bool = False) -> bool:
     """By the filings recipe's own rule, which allows rounding and other words, given one guess."""
     from factory.recipes.filings.stated import amounts_in, is_answer, without_names
     from factory.recipes.filings.working import Working
 
     steps = Working.model_validate_json(working)
+    if strictly and _hedges(text, answer, steps):
+        return False
     given, wanted = (
         sum(not amount.is_year for amount in amounts_in(without_names(each, steps)))
         for each in (text, answer)
@@ -77,13 +81,10 @@ def _has_another_unit(text: str, answer: str) -> bool:
     )
 
 
-def _hedges(text: str, answer: str, working: str) -> bool:
+def _hedges(text: str, answer: str, steps: "Working") -> bool:
     """Answers from filings pass in other words, which leaves room to fit two into one."""
-    from factory.recipes.filings.working import Working
-
     if set(_HEDGE.findall(fold(text))) - set(_HEDGE.findall(fold(answer))):
         return True
-    steps = Working.model_validate_json(working)
     companies = {*steps.documents, *(need.company for need in steps.needs)}
     years = {str(need.year) for need in steps.needs}
     for candidates in (companies, years):
