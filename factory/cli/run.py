@@ -35,10 +35,16 @@ def run(
 
     from factory.cluster.pipeline import run_pilot, run_pipeline
 
-    for result in (run_pilot if pilot else run_pipeline)(settings):
-        typer.echo(f"{result}\n", err=as_json)
+    if pilot:
+        projections = {}
+        for name, projection in run_pilot(settings):
+            typer.echo(f"{name}\n{projection.describe()}\n", err=as_json)
+            projections[f"runs/{name}"] = projection.model_dump()
+    else:
+        for result in run_pipeline(settings):
+            typer.echo(f"{result}\n", err=as_json)
     if as_json:
-        typer.echo(json.dumps(_projections(settings) if pilot else _stored_results(settings)))
+        typer.echo(json.dumps(projections if pilot else _stored_results(settings)))
 
 
 def _stored_results(settings: "PipelineSettings") -> dict[str, Any]:
@@ -52,16 +58,4 @@ def _stored_results(settings: "PipelineSettings") -> dict[str, Any]:
     return {
         stage: json.loads(Folder.at(settings.path(stage)).read(name))
         for stage, name in files.items()
-    }
-
-
-def _projections(settings: "PipelineSettings") -> dict[str, Any]:
-    from factory.recipes.projection import project
-    from factory.recipes.summary import read_checkpoint
-    from factory.store.folder import Folder
-
-    return {
-        f"runs/{name}": project(checkpoint, source.curate.samples, settings.prices).model_dump()
-        for name, source in settings.sources.items()
-        if (checkpoint := read_checkpoint(Folder.at(settings.path("runs", name))))
     }

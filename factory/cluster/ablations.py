@@ -5,9 +5,11 @@ from pydantic import BaseModel
 from factory.cluster.ablation_arms import HELD_OUT, QUESTIONS, AblationSettings, ArmPlan
 from factory.cluster.data import curate_tables
 from factory.cluster.evaluate import evaluate
+from factory.cluster.job_fit import check_curation, check_evaluation, check_training
 from factory.cluster.local import ray_session
 from factory.cluster.train import train_model
 from factory.errors import FactoryError
+from factory.evaluation.benchmark import Benchmark
 from factory.evaluation.benchmarks import open_benchmark
 from factory.evaluation.compare import Comparison, compare
 from factory.evaluation.results import Results
@@ -64,9 +66,13 @@ def run_ablations(settings: AblationSettings) -> Study:
     """Leaves runs/, models/, evals/, ablations.md and ablations.json in `settings.out`."""
     questions, plans = settings.questions(), settings.plans()
     read_manifest(Folder.at(settings.corpus), "corpus")
-    _check_benchmarks(settings, plans)
+    opened = [open_benchmark(config, plans[0].eval) for config in settings.benchmarks]
+    _check_benchmarks(settings, plans, opened)
     arms: list[ArmResult] = []
     with ray_session():
+        check_curation(settings.path("runs", QUESTIONS), questions)
+        for plan in plans:
+            _check_fit(settings, plan, opened)
         _curate(settings, settings.path("runs", QUESTIONS), questions)
         for plan in plans:
             model, samples = _student(settings, plan)
@@ -82,9 +88,21 @@ def run_ablations(settings: AblationSettings) -> Study:
     return study
 
 
-def _check_benchmarks(settings: AblationSettings, plans: list[ArmPlan]) -> None:
+def _check_fit(settings: AblationSettings, plan: ArmPlan, opened: list[Benchmark]) -> None:
+    try:
+        if plan.run and plan.curate:
+            check_curation(plan.run, plan.curate)
+            check_training(settings.path("models", plan.name), settings.model, plan.train)
+        check_evaluation(settings.path("evals", plan.name), settings.model, plan.eval, opened)
+    except FactoryError as error:
+        raise FactoryError(f"{plan.name}: {error}") from None
+
+
+def _check_benchmarks(
+    settings: AblationSettings, plans: list[ArmPlan], opened: list[Benchmark]
+) -> None:
     """Before hours of curation. An arm's average would hold a benchmark that others lack."""
-    names = {open_benchmark(config, plans[0].eval).name for config in settings.benchmarks}
+    names = {benchmark.name for benchmark in opened}
     names |= {HELD_OUT} if settings.held_out else set()
     for plan in plans:
         earlier = read_results(Folder.at(settings.path("evals", plan.name)))

@@ -5,27 +5,24 @@ Each stage resumes by itself, and takes down its models before the next begins.
 
 from collections.abc import Iterator
 
-from factory.cluster import capacity
 from factory.cluster.data import RecipeSettings, curate
 from factory.cluster.evaluate import evaluate
 from factory.cluster.ingest import ingest_filings, ingest_wiki
+from factory.cluster.job_fit import check_curation, check_evaluation, check_training
 from factory.cluster.local import ray_session
 from factory.cluster.pipeline_settings import Filings, PipelineSettings, Tables
-from factory.cluster.serve import check_fit
 from factory.errors import FactoryError
 from factory.evaluation.benchmarks import open_benchmark
 from factory.evaluation.compare import compare
 from factory.evaluation.display import describe_comparison, describe_results
 from factory.evaluation.settings import BenchmarkConfig, EvalSettings
-from factory.evaluation.store import read_results
 from factory.recipes.progress import say
-from factory.recipes.projection import project
+from factory.recipes.projection import Projection, project
 from factory.recipes.run_report import describe_run, why_nothing
 from factory.recipes.summary import Summary, read_checkpoint
 from factory.shown import without_passwords
 from factory.store.folder import Folder
 from factory.teacher.model_card import read_model_card
-from factory.training.settings import TrainSettings
 
 
 def run_pipeline(settings: PipelineSettings) -> Iterator[str]:
@@ -37,12 +34,11 @@ def run_pipeline(settings: PipelineSettings) -> Iterator[str]:
     runs = {name: settings.path("runs", name) for name in settings.sources}
     with ray_session():
         for name, source in settings.sources.items():
-            _check_teachers(runs[name], source.curate)
+            check_curation(runs[name], source.curate)
         if settings.train:
-            _check_training(settings, settings.train)
-        if testing and not read_results(Folder.at(settings.path("evals", "base"))):
-            check_fit(testing.with_choices([], settings.model).model)
-            check_fit(testing.judge if any(benchmark.rubric for benchmark in opened) else None)
+            check_training(settings.path("model"), str(settings.model), settings.train)
+        if testing:
+            check_evaluation(settings.path("evals", "base"), settings.model, testing, opened)
         for name, source in settings.sources.items():
             yield describe_run(runs[name], _curate(settings, name, source.curate))
         models = {"base": str(settings.model)}
@@ -57,38 +53,17 @@ def run_pipeline(settings: PipelineSettings) -> Iterator[str]:
             yield from _evaluate(settings, testing, runs, models)
 
 
-def run_pilot(settings: PipelineSettings) -> Iterator[str]:
+def run_pilot(settings: PipelineSettings) -> Iterator[tuple[str, Projection]]:
     """The pilot's samples are the first of the whole run, which extends them."""
     with ray_session():
         for name, source in settings.sources.items():
             run, wanted = settings.path("runs", name), source.curate.samples
             samples = min(wanted or settings.pilot_samples, settings.pilot_samples)
             curation = source.curate.model_copy(update={"samples": samples})
-            _check_teachers(run, curation)
+            check_curation(run, curation)
             _curate(settings, name, curation)
             if checkpoint := read_checkpoint(Folder.at(run)):
-                yield f"{name}\n{project(checkpoint, wanted, settings.prices).describe()}"
-
-
-def _check_teachers(run: str, curation: RecipeSettings) -> None:
-    """Before hours of ingest. A finished stage needs nothing of this cluster."""
-    checkpoint = read_checkpoint(Folder.at(run))
-    is_finished = checkpoint and checkpoint.status_under(curation) != "running"
-    if curation.needs_teacher and not is_finished:
-        check_fit(curation.teacher, curation.judge)
-
-
-def _check_training(settings: PipelineSettings, training: TrainSettings) -> None:
-    """Before days of curation, so of the weights and the optimiser alone."""
-    from factory.cluster.train import hardware_for  # torch is slow to import
-    from factory.training.model import read_base
-    from factory.training.plan import Plan
-    from factory.training.sizing import place
-    from factory.training.workspace import SUMMARY
-
-    if not Folder.at(settings.path("model")).has(SUMMARY):
-        options = hardware_for(training, capacity.gpu_nodes(), capacity.cpu_nodes())
-        place(read_base(str(settings.model)), training, Plan([], [], []), options)
+                yield name, project(checkpoint, wanted, settings.prices)
 
 
 def _curate(settings: PipelineSettings, name: str, curation: RecipeSettings) -> Summary:

@@ -22,6 +22,7 @@ from factory.recipes.summary import (
     Checkpoint,
     StageYield,
     Summary,
+    finished_summary,
     read_checkpoint,
     write_checkpoint,
 )
@@ -136,11 +137,9 @@ def _describe(teacher: TeacherConfig | Endpoint) -> str:
 
 
 def _finished(folder: Folder, settings: RunSettings) -> Summary | None:
-    checkpoint = read_checkpoint(folder)
-    if checkpoint is None or (status := checkpoint.status_under(settings)) == "running":
-        return None
-    say(f"{folder.path} is finished; its teacher was {checkpoint.summary.teacher}")
-    return checkpoint.summary.model_copy(update={"status": status})
+    if summary := finished_summary(folder, settings):
+        say(f"{folder.path} is finished; its teacher was {summary.teacher}")
+    return summary
 
 
 def _open_ledger(

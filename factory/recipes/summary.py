@@ -67,6 +67,14 @@ class Checkpoint(BaseModel):
         return "budget_spent" if summary.status == "budget_spent" and not is_raised else "running"
 
 
+def finished_summary(folder: Folder, settings: RunSettings) -> Summary | None:
+    """None if a command with these settings has work to do there."""
+    checkpoint = read_checkpoint(folder)
+    if checkpoint is None or (status := checkpoint.status_under(settings)) == "running":
+        return None
+    return checkpoint.summary.model_copy(update={"status": status})
+
+
 def read_checkpoint(folder: Folder) -> Checkpoint | None:
     if not folder.has(CHECKPOINT):
         if (folder / "samples").names():

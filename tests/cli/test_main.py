@@ -1,6 +1,7 @@
 import json
 import re
 import sys
+from contextlib import nullcontext
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -120,7 +121,9 @@ def test_a_job_prints_only_its_stages_results_as_json(tmp_path, monkeypatch):
 def test_a_pilot_prints_its_projection_as_json(tmp_path, monkeypatch):
     summary = Summary(accepted=4, units=100, units_done=10)
     write_checkpoint(Folder.at(tmp_path / "runs/tables"), Checkpoint(summary=summary))
-    monkeypatch.setattr("factory.cluster.pipeline.run_pilot", lambda _: [])
+    monkeypatch.setattr("factory.cluster.pipeline.ray_session", nullcontext)
+    for stage in ("check_curation", "_curate"):
+        monkeypatch.setattr(f"factory.cluster.pipeline.{stage}", lambda *_: None)
     (tmp_path / "job.yaml").write_text(f"{{tables: {{corpus: c}}, out: {tmp_path}}}")
     words = ["run", "--config", str(tmp_path / "job.yaml"), "--pilot", "--json"]
     result = CliRunner().invoke(main.app, words, catch_exceptions=False)

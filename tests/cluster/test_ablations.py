@@ -82,6 +82,7 @@ def test_a_study_ends_on_the_table_of_its_arms(tmp_path, monkeypatch):
     monkeypatch.setattr(data, "RayCluster", ThreadCluster)
     for name, value in {
         "ray_session": nullcontext,
+        "_check_fit": lambda *_: None,
         "train_model": train,
         "evaluate": evaluate,
     }.items():
