@@ -34,17 +34,17 @@ from factory.store.run import Run
 from factory.training.settings import TrainSettings
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-SHOTS = 3
+SHOTS = 4
 CONTEXT_TOKENS = 1_300
-TRACE_TOKENS = 220
+TRACE_TOKENS = 280
 REPLY_TOKENS = {"traces": TRACE_TOKENS + 20, "answer_only": 64}
 
 QUESTIONS = {
     "proposer": "code",
     "traces": "executed",
     "need_added_column": False,
-    "max_candidates": 4,
-    "questions_per_table": 14,  # about half pass, and they share the cost of a context
+    "max_candidates": 3,
+    "questions_per_table": 20,  # about half pass, and they share the cost of a context
     "attempts": 1,
     "trace_tokens": TRACE_TOKENS,
     "quotas": {"hops": {}},  # few tables of this corpus link to its other pages
@@ -60,7 +60,7 @@ QUESTIONS = {
 }
 TRAINING = {
     "learning_rate": 3e-4,
-    "batch_size": 8,
+    "batch_size": 4,  # so that most steps take one context
     "warmup": 0.05,
     "schedule": "linear",
     "validation": 0,
@@ -69,7 +69,7 @@ TRAINING = {
 
 @dataclass(frozen=True)
 class Sizes:
-    samples: int = 512  # to train on
+    samples: int = 448  # to train on
     questions: int = 304  # to test on
     controls: int = 100  # questions without their evidence, and questions that people wrote
 
@@ -190,11 +190,11 @@ def measure(work: Work, corpus: str, data: Path, sizes: Sizes) -> dict[str, Any]
         model, training[name] = work.train(name, runs[name])
         return work.test(name, model, tests, max_new_tokens=REPLY_TOKENS[name])
 
+    trained("traces", unseen)
     prompts = work.base_prompts(train)
     results = {name: work.test(name, MODEL, unseen, **prompts[name]) for name in prompts}
     # The choice looks at the test questions only to make the baseline as strong as it can be.
     base = max(prompts, key=lambda name: results[name].benchmarks["test"].score or 0)
-    trained("traces", unseen)
     gain = work.gap(base, "traces", "test")
     print(f"== traces over {base}: {json.dumps(gain)}", file=sys.stderr)
 

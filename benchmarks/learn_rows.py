@@ -104,16 +104,19 @@ def titles_in(run: Run) -> set[str]:
 
 
 def examples(run: Run, shots: int, traces: bool) -> Iterator[Row]:
-    """The training samples with the shortest contexts, of different kinds and tables."""
-    samples = sorted(run.samples(), key=lambda sample: run.context(sample.context_id).tokens)
+    """Training samples of different kinds and tables, each with no text but its own table."""
 
     def varied() -> Iterator[Sample]:
         seen: set[str] = set()
-        for sample in samples:
-            if seen.isdisjoint(marks := (sample.kind, sample.context_id)):
+        for sample in sorted(run.samples(), key=lambda sample: len(sample.trace)):
+            if sample.hops == 1 and seen.isdisjoint(marks := (sample.kind, sample.context_id)):
                 seen.update(marks)
                 yield sample
 
     for sample in islice(varied(), shots):
-        row = as_row(sample, run.context(sample.context_id).text)
-        yield row | ({"trace": sample.trace} if traces else {})
+        context, table = run.context(sample.context_id), run.table(str(sample.table_id))
+        start = context.document_starts[context.document_ids.index(table.document_id)]
+        title = context.text[start:].partition("\n")[0]
+        section = f"## {table.section[-1]}" if table.section else ""
+        text = "\n\n".join(filter(None, [title, section, Sheet(table).markdown]))
+        yield as_row(sample, text) | ({"trace": sample.trace} if traces else {})
