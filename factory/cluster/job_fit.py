@@ -3,8 +3,6 @@
 A finished stage needs nothing of this cluster.
 """
 
-from collections.abc import Iterable
-
 from factory.cluster import capacity
 from factory.cluster.data import RecipeSettings
 from factory.cluster.serve import check_fit
@@ -35,8 +33,9 @@ def check_training(out: str, model: str, training: TrainSettings) -> None:
 
 
 def check_evaluation(
-    out: str, model: str | None, testing: EvalSettings, benchmarks: Iterable[Benchmark]
+    out: str, model: str | None, testing: EvalSettings, benchmarks: list[Benchmark]
 ) -> None:
-    if not read_results(Folder.at(out)):
+    earlier = read_results(Folder.at(out))
+    if not earlier or any(benchmark.name not in earlier.benchmarks for benchmark in benchmarks):
         check_fit(testing.with_choices([], model).model)
         check_fit(testing.judge if any(benchmark.rubric for benchmark in benchmarks) else None)

@@ -44,6 +44,7 @@ _NOTATION = [
 ]
 _EQUATION = re.compile(rf"({_TERM}(?:[-+*/]{_TERM})+)=(?=({_TERM}(?:[-+*/]{_TERM})*))")
 _COMPARISON = re.compile(r"(?<![-+*/])([nd])w?([<>≥≤])(?=([nd])(?!w?[-+*/]))")
+_CHOICE = re.compile(r"\bthe (?:(higher|later|larger|greater)|lower|earlier|smaller) of $")
 _SUPPOSED = re.compile(r"\b(?:if|whether)\b|\?|\b(?:false|no|fails?|excluded?)\b|[✗✘❌]")
 _OPERATIONS = {
     ast.Add: operator.add,
@@ -89,7 +90,19 @@ def check_arithmetic(sentence: str) -> list[Decimal]:
         for match in _COMPARISON.finditer(skeleton):
             if not compares(figures[match.start(1)].value, match[2], figures[match.end()].value):
                 raise Rejected("trace_arithmetic", f"wrong comparison: {sentence}")
+        _check_choices(sentence, [*figures.values()])
     return results
+
+
+def _check_choices(sentence: str, figures: list[Figure]) -> None:
+    """As in "the later of 1961 and 1975 is 1975"."""
+    for one, other, chosen in zip(figures, figures[1:], figures[2:], strict=False):
+        links = sentence[one.end : other.start], sentence[other.end : chosen.start]
+        if links == (" and ", " is ") and (choice := _CHOICE.search(sentence, 0, one.start)):
+            passed_over = {one.value: other.value, other.value: one.value}.get(chosen.value)
+            sign = "<" if choice[1] else ">"
+            if passed_over is not None and compares(chosen.value, sign, passed_over):
+                raise Rejected("trace_arithmetic", f"wrong comparison: {sentence}")
 
 
 def _skeleton(sentence: str) -> tuple[str, dict[int, Figure]]:

@@ -119,6 +119,13 @@ def test_an_unfaithful_trace_is_rejected(trace, reason):
         ("May 9, 1961 is earlier than 2 March 1948", False),
         ("May 9, 1961 is after 1950", True),
         ("I ask whether 3 > 4", True),
+        ("The later of 1961 and 1975 is 1975, for Gull.", True),
+        ("The later of 1961 and 1975 is 1961, for Gull.", False),
+        ("The higher of 12 and 10 (the limit) is 10 (the limit), so drop it.", False),
+        ("The earlier of May 9, 1961 and 1970 (the limit) is May 9, 1961.", True),
+        ("The earlier of May 9, 1961 and 2 March 1948 is May 9, 1961.", False),
+        ("The later of 1961 and 1975 is 14 years on.", True),
+        ("The higher of -8 and 3 is 3.", True),
     ],
 )
 def test_arithmetic(sentence, right):

@@ -17,7 +17,7 @@ _EVENT = re.compile(r"year|date|season|since|built|born|release|ed\b")
 _NO_AMOUNT = re.compile(r'\b(?:rank\w*|position|peak|place|seed)\b|"$|^[a-z]+[^su]s$')
 _NOT_ADDITIVE = re.compile(
     r"\b(?:per|density|percent\w*|rate|ratio|index|gini|hdi|average|elevation|height|rank|position"
-    r"|peak|place|year|founded|established|opened|formed|born|age)\b|%"
+    r"|peak|place|year|founded|established|opened|formed|born|age|positions|peaks|ranking)\b|%"
 )
 
 

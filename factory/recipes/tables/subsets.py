@@ -11,6 +11,7 @@ from sqlglot import exp
 from factory.markdown import UNREAD
 from factory.phrases import fold, listing, unquote, words
 from factory.recipes.tables.sheet import Sheet
+from factory.values import parse_date
 
 MAX_VALUE = 60
 
@@ -47,6 +48,11 @@ def literal(value: object) -> str:
 def is_tidy(cell: str) -> bool:
     """Whether a cell can stand in a question or be its answer."""
     return 0 < len(cell) <= MAX_VALUE and not _UNTIDY.search(unquote(cell))
+
+
+def _is_name(cell: str) -> bool:
+    """One "Incumbent" makes text of a column of dates, and it may then pass for the subject."""
+    return is_tidy(cell) and not parse_date(cell)
 
 
 def is_label(sheet: Sheet, row: int, column: int) -> bool:
@@ -94,7 +100,7 @@ class Subsets:
     ) -> None:
         self.sheet, self.scope, self.most = sheet, scope, most
         self.by_name = by_name or bool(sheet.added)
-        self.known = [row for row in known if is_tidy(sheet.cell(row, sheet.subject))]
+        self.known = [row for row in known if _is_name(sheet.cell(row, sheet.subject))]
         # Picking rows by the measure itself would put the values to compare in the question.
         others = [column for column in usable_columns(sheet) if column != measure]
         self.whole = [column for column in others if None not in sheet.columns[column].values]

@@ -10,6 +10,7 @@ from factory.recipes.tables.planner import plans
 from factory.recipes.tables.proposers import KINDS
 from factory.recipes.tables.sheet import Sheet
 from factory.recipes.tables.wording import check_wording
+from factory.records import Table
 from factory.verify.gate import check_answer
 from tests.support.draft_reader import python_for
 from tests.support.generated_wiki import pages
@@ -37,6 +38,17 @@ def test_every_draft_asks_what_its_sql_computes(sheet):
         assert verdict.accepted, (plan, verdict)
         assert len(query.needs.candidates) <= 6
         assert "Farthing Halt" not in map(sheet.name, query.needs.candidates)
+
+
+def test_chart_positions_are_not_added_and_a_date_names_no_row():
+    def drafts(header, rows):
+        return [plan.draft for plan, _ in drawn(Sheet(Table(header, rows)), 40)]
+
+    singles = [["Gull", "12", "40"], ["Far Bell", "7", "31"], ["Low Tide", "30", "9"]]
+    asked = drafts(["Single", "Chart Positions / US", "Sales"], singles)
+    assert [draft.split()[-2:] for draft in asked if "total" in draft] == [["sales", "figure?"]]
+    terms = [["1971", "May 2, 1974"], ["1974", "June 9, 1979"], ["1979", "Incumbent"]]
+    assert drafts(["Year", "Term ended"], terms) == []
 
 
 def test_plans_follow_from_the_seed(sheet):
