@@ -3,7 +3,7 @@
 python -m benchmarks.learn [--work DIR] [--data ../shared/data] [--samples N]
 
 The same command resumes. `gain` is the trace arm's strict score less the lenient score of the base
-model under the better of two prompts. It is measured first, and goes to stderr before the other
+model under the better of two prompts. It goes to stderr before the other
 arm and the controls are run. A model this small does not test the papers' figures.
 """
 
@@ -18,6 +18,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from benchmarks import learn_rows
@@ -27,8 +28,9 @@ from factory.cluster.evaluate import evaluate
 from factory.cluster.local import ray_session
 from factory.cluster.train import train_model
 from factory.evaluation.compare import compare
-from factory.evaluation.results import Results
+from factory.evaluation.results import Prediction, Results
 from factory.evaluation.settings import EvalSettings
+from factory.evaluation.store import read_evaluation
 from factory.recipes.tables.settings import TablesSettings
 from factory.store.run import Run
 from factory.training.settings import TrainSettings
@@ -36,17 +38,19 @@ from factory.training.settings import TrainSettings
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHOTS = 4
 CONTEXT_TOKENS = 1_300
-TRACE_TOKENS = 280
-REPLY_TOKENS = {"traces": TRACE_TOKENS + 20, "answer_only": 64}
+# The longest trace. Long ones are dear to train on, and the test takes in more of them.
+TRACE_TOKENS = {"train": 280, "test": 320}
+REPLY_TOKENS = TRACE_TOKENS["test"] + 20  # for every arm
+SEEDS = {"train": 0, "test": 1}  # the form of the traces was chosen on the test of seed 0
+ARMS = ("traces", "answer_only")
 
 QUESTIONS = {
     "proposer": "code",
     "traces": "executed",
     "need_added_column": False,
-    "max_candidates": 3,
+    "max_candidates": 4,
     "questions_per_table": 20,  # about half pass, and they share the cost of a context
     "attempts": 1,
-    "trace_tokens": TRACE_TOKENS,
     "quotas": {"hops": {}},  # few tables of this corpus link to its other pages
     "caps": {"per_page": 16, "shape_share": 1, "answer_share": 0.05},
     "context": {
@@ -69,7 +73,7 @@ TRAINING = {
 
 @dataclass(frozen=True)
 class Sizes:
-    samples: int = 448  # to train on
+    samples: int = 400  # to train on
     questions: int = 304  # to test on
     controls: int = 100  # questions without their evidence, and questions that people wrote
 
@@ -113,7 +117,9 @@ class Work:
 
     def test(self, name: str, model: str, tests: list[str], **settings: Any) -> Results:
         with self.stage(f"evals/{name}") as out:
-            testing = EvalSettings.load(**settings, model={"concurrency": 64})
+            testing = EvalSettings.load(
+                **settings, max_new_tokens=REPLY_TOKENS, model={"concurrency": 64}
+            )
             return evaluate(tests, model, out, testing)
 
     def base_prompts(self, train: Run) -> dict[str, dict[str, Any]]:
@@ -125,10 +131,12 @@ class Work:
                 ),
                 "shots": SHOTS,
                 "lenient": True,
-                "max_new_tokens": REPLY_TOKENS["traces" if traces else "answer_only"],
             }
             for name, traces in (("base_with_answers", False), ("base_with_traces", True))
         }
+
+    def predictions(self, name: str) -> dict[str, list[Prediction]]:
+        return read_evaluation(self.folder / "evals" / name)[1]
 
     def gap(self, a: str, b: str, benchmark: str) -> dict[str, Any]:
         found = compare(self.folder / "evals" / a, self.folder / "evals" / b).benchmarks[benchmark]
@@ -141,12 +149,13 @@ class Work:
 
 
 def curate_runs(work: Work, corpus: str, sizes: Sizes) -> dict[str, str]:
+    def curate(name: str, split: str, samples: int) -> str:
+        own = {"seed": SEEDS[split], "trace_tokens": TRACE_TOKENS[split], "samples": samples}
+        return work.curate(name, corpus, **QUESTIONS, **own, split=split)
+
     runs = {
-        name: work.curate(name, corpus, **QUESTIONS, split=split, samples=samples)
-        for name, split, samples in (
-            ("test", "test", sizes.questions),
-            ("traces", "train", sizes.samples),
-        )
+        "test": curate("test", "test", sizes.questions),
+        "traces": curate("traces", "train", sizes.samples),
     }
     test, train = Run(runs["test"]), Run(runs["traces"])
     if (found := len(list(test.samples("test")))) < sizes.questions:
@@ -175,8 +184,30 @@ def scores(results: Results) -> dict[str, Any]:
     return {name: round(result.score or 0, 1) for name, result in tests.items()} | {
         "by_kind": {kind: round(part.score or 0, 1) for kind, part in kinds.items()},
         "cut": {name: result.cut for name, result in tests.items()},
+        "truncated": sum(result.truncated for result in tests.values()),
         "failed": sum(result.failed for result in tests.values()),
     }
+
+
+def evidence_effect(predictions: dict[str, list[Prediction]]) -> dict[str, float]:
+    """An arm's scores on the same questions, with their evidence and without."""
+    without = {row.id: row.score or 0 for row in predictions["no_evidence"]}
+    given = [row.score or 0 for row in predictions["test"] if row.id in without]
+    return {
+        "with": round(100 * fmean(given), 1),
+        "without": round(100 * fmean(without.values()), 1),
+    }
+
+
+def reading(test: Run, predictions: list[Prediction]) -> dict[str, int]:
+    """How many replies find just the reference's rows and values, and which end rightly."""
+    wanted = {sample.id: learn_rows.findings(sample.trace) for sample in test.samples("test")}
+    counts = dict.fromkeys(["read", "right_by_reading", "right_otherwise"], 0)
+    for row in predictions:
+        is_read = learn_rows.findings(row.reply) == wanted[row.id]
+        counts["read"] += is_read
+        counts["right_by_reading" if is_read else "right_otherwise"] += bool(row.score)
+    return counts
 
 
 def measure(work: Work, corpus: str, data: Path, sizes: Sizes) -> dict[str, Any]:
@@ -188,9 +219,9 @@ def measure(work: Work, corpus: str, data: Path, sizes: Sizes) -> dict[str, Any]
 
     def trained(name: str, tests: list[str]) -> Results:
         model, training[name] = work.train(name, runs[name])
-        return work.test(name, model, tests, max_new_tokens=REPLY_TOKENS[name])
+        return work.test(name, model, tests)
 
-    trained("traces", unseen)
+    print(f"== traces: {json.dumps(scores(trained('traces', unseen)))}", file=sys.stderr)
     prompts = work.base_prompts(train)
     results = {name: work.test(name, MODEL, unseen, **prompts[name]) for name in prompts}
     # The choice looks at the test questions only to make the baseline as strong as it can be.
@@ -199,7 +230,7 @@ def measure(work: Work, corpus: str, data: Path, sizes: Sizes) -> dict[str, Any]
     print(f"== traces over {base}: {json.dumps(gain)}", file=sys.stderr)
 
     results[base] = work.test(base, MODEL, everything, **prompts[base])
-    results |= {name: trained(name, everything) for name in REPLY_TOKENS}
+    results |= {name: trained(name, everything) for name in ARMS}
     tested = results["traces"].benchmarks
     return gain | {
         "model": MODEL,
@@ -210,7 +241,9 @@ def measure(work: Work, corpus: str, data: Path, sizes: Sizes) -> dict[str, Any]
         "scores": {name: scores(result) for name, result in results.items()},
         "answer_only_over_base": work.gap(base, "answer_only", "test"),
         "traces_over_answer_only": work.gap("answer_only", "traces", "test"),
-        "without_evidence": work.gap(base, "traces", "no_evidence"),
+        "evidence": {name: evidence_effect(work.predictions(name)) for name in (base, *ARMS)},
+        "reading": reading(test, work.predictions("traces")["test"]),
+        "commonest_answers": round(learn_rows.commonest_answers(train, test), 1),
         "wtq": work.gap(base, "traces", "wtq"),
         "training": training,
         "seconds": dict(work.seconds),

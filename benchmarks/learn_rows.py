@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -19,6 +20,8 @@ from factory.tokens import count_tokens
 Row = dict[str, Any]
 
 QUESTIONS_A_TABLE = 4  # of the people's, so that they share a prefill as the RUN's do
+
+_FINDING = re.compile(r"^(?!\| |Document \d).+ has .+\.$", re.MULTILINE)
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> str:
@@ -103,17 +106,41 @@ def titles_in(run: Run) -> set[str]:
     }
 
 
-def examples(run: Run, shots: int, traces: bool) -> Iterator[Row]:
-    """Training samples of different kinds and tables, each with no text but its own table."""
+def findings(trace: str) -> set[str]:
+    """What a trace says that it has read, as in "Gull has 1975."."""
+    return {line.strip() for line in _FINDING.findall(trace)}
 
-    def varied() -> Iterator[Sample]:
-        seen: set[str] = set()
-        for sample in sorted(run.samples(), key=lambda sample: len(sample.trace)):
-            if sample.hops == 1 and seen.isdisjoint(marks := (sample.kind, sample.context_id)):
+
+def _passes_over_rows(trace: str) -> bool:
+    return trace.count("\n| ") - 1 > len(findings(trace))  # one line is the header
+
+
+def commonest_answers(train: Run, test: Run) -> float:
+    """The score for giving, unread, each shape of query its commonest answer in training."""
+    answers: dict[str, Counter[str]] = defaultdict(Counter)
+    for sample in train.samples():
+        answers[sample.shape][sample.answer] += 1
+    guesses = {shape: counts.most_common(1)[0][0] for shape, counts in answers.items()}
+    return 100 * fmean(guesses.get(s.shape) == s.answer for s in test.samples("test"))
+
+
+def examples(run: Run, shots: int, traces: bool) -> Iterator[Row]:
+    """Short samples of different kinds and tables, each with no text but its own table.
+
+    Half of them pass over rows that do not count, as many of the test's traces do.
+    """
+    samples = sorted(run.samples(), key=lambda sample: len(sample.trace))
+    seen: set[str] = set()
+
+    def varied(scanning: bool) -> Iterator[Sample]:
+        for sample in samples:
+            fits = sample.hops == 1 and _passes_over_rows(sample.trace) == scanning
+            if fits and seen.isdisjoint(marks := (sample.kind, sample.context_id)):
                 seen.update(marks)
                 yield sample
 
-    for sample in islice(varied(), shots):
+    pairs = islice(zip(varied(False), varied(True), strict=False), shots // 2)
+    for sample in chain.from_iterable(pairs):
         context, table = run.context(sample.context_id), run.table(str(sample.table_id))
         start = context.document_starts[context.document_ids.index(table.document_id)]
         title = context.text[start:].partition("\n")[0]
