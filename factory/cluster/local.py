@@ -42,11 +42,15 @@ _PRIVATE_ENVIRONMENT = {
 @contextmanager
 def ray_session() -> Iterator[None]:
     """Be connected to Ray inside the block. Only the outermost block connects and leaves."""
-    if ray.is_initialized():
-        yield
-        return
     address = os.environ.get("RAY_ADDRESS", "")
     with ExitStack() as stack:
+        # Ray Data ends a job that gives it no output for 30 minutes. Our workers' results go by
+        # mail, for days, and a wait for nodes is reported by `waiting`.
+        context = ray.data.DataContext.get_current()
+        stack.enter_context(patch.object(context, "execution_no_progress_timeout_s", -1))
+        if ray.is_initialized():
+            yield
+            return
         _quieten_data()
         if address in ("", "local"):
             _start_private(stack)
