@@ -17,7 +17,7 @@ from factory.teacher.model_card import ModelCard
 TARGET_REQUESTS = 64
 
 _ROUTER = {
-    "request_router_class": "ray.serve.llm.request_router.PrefixCacheAffinityRouter",
+    "request_router_class": "factory.cluster.serve_router.PrefixRouter",
     "request_router_kwargs": {
         # By default a 10% match decides, however busy the replica: a shared instruction would
         # draw every request to one of them. A shared context is nearly all of its prompts.
