@@ -27,7 +27,7 @@ from factory.cluster.train_desk import Desk, DeskLog, through_desk
 from factory.errors import FactoryError
 from factory.training.loop import Job, train
 from factory.training.metrics import Progress
-from factory.training.parallel import Mesh
+from factory.training.parallel import COLLECTIVE_SECONDS, Mesh
 from factory.training.plan import Plan
 from factory.training.preflight import preflight
 from factory.training.prepared import PREPARED
@@ -35,9 +35,6 @@ from factory.training.settings import TrainSettings
 from factory.training.sizing import Hardware, Placement, place
 from factory.training.summary import PreflightSummary, TrainSummary
 from factory.training.workspace import Workspace, open_workspace
-
-# The others wait this long while the first rank downloads or saves the weights.
-_COLLECTIVE_SECONDS = 4 * 3600
 
 
 def train_model(runs: Sequence[str], model: str, out: str, settings: TrainSettings) -> TrainSummary:
@@ -130,7 +127,7 @@ def _trainer(task: _Task, scratch: str, mixed: bool) -> Trainer:
     silence_console("ray.train")
     hardware = task.placed.hardware
     has_gpus = hardware.device == "cuda"
-    group = {"backend": "nccl" if has_gpus else "gloo", "timeout_s": _COLLECTIVE_SECONDS}
+    group = {"backend": "nccl" if has_gpus else "gloo", "timeout_s": COLLECTIVE_SECONDS}
     is_local = is_localhost(ray.util.get_node_ip_address())
     return Trainer(
         _work,

@@ -59,11 +59,14 @@ class RestartPolicy(DefaultFailurePolicy):
 
     def __init__(self, config: FailureConfig, desk: Any) -> None:
         super().__init__(config)
-        self._desk, self._failed_starts = desk, 0
+        self._desk, self._failed_starts, self._first_step = desk, 0, 0
 
     def make_decision(self, training_failed_error: Exception) -> FailureDecision:
         if ray.get(self._desk.fault.remote()):
             return FailureDecision.RAISE
+        if (step := ray.get(self._desk.first_step.remote())) > self._first_step:
+            # Training gets on, so the earlier failures were bad luck, of which days bring much.
+            self._first_step, self._failed_starts, self._worker_group_failures = step, 0, 0
         cause = getattr(training_failed_error, "controller_failure", None)
         if isinstance(cause, WorkerGroupStartupTimeoutError):
             self._desk.waiting.remote()

@@ -21,7 +21,7 @@ class Desk:
     def __init__(self, out: Folder) -> None:
         self._log = MetricsLog(out)
         self._news: list[dict[str, float] | str] = []
-        self._starts = 0
+        self._starts = self._first_step = 0
         self._is_waiting = False
         self._fault: str | None = None
         self._result: dict[str, float] = {}
@@ -32,13 +32,17 @@ class Desk:
         self._is_waiting = True
 
     def begin(self, step: int) -> None:
-        self._is_waiting = False
+        self._is_waiting, self._first_step = False, step
         self._log.begin(step)
         if step or self._starts:
             cause = "A worker failed. " if self._starts else ""
             self._news.append(f"{cause}Going on from step {step}.")
         self._starts += 1
         self._news.append({"step": step})
+
+    def first_step(self) -> int:
+        """The checkpoint that the workers last started from."""
+        return self._first_step
 
     def add(self, row: dict[str, float], durable: bool) -> None:
         self._log.add(row, durable)

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,9 @@ from factory.training.options import Options as Options
 from factory.training.ring import ProcessRing, Ring
 
 _CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+
+# The others wait this long while the first rank downloads or saves the weights.
+COLLECTIVE_SECONDS = 4 * 3600
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Mesh:
         rank, size = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
         if sequence_size < 1 or size % sequence_size:
             raise FactoryError(f"{size} ranks cannot be divided into rings of {sequence_size}.")
-        group = dist.new_subgroups(sequence_size)[0] if sequence_size > 1 else None
+        timeout = timedelta(seconds=COLLECTIVE_SECONDS)  # a subgroup does not inherit it
+        group = dist.new_subgroups(sequence_size, timeout=timeout)[0] if sequence_size > 1 else None
         return cls(chosen, rank, size, sequence_size, group)
 
     @property

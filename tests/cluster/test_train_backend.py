@@ -20,7 +20,8 @@ def desk(tmp_path):
 @pytest.fixture
 def decisions(desk, monkeypatch):
     monkeypatch.setattr("ray.get", lambda value: value)
-    methods = {name: SimpleNamespace(remote=getattr(desk, name)) for name in ("waiting", "fault")}
+    names = ("waiting", "fault", "first_step")
+    methods = {name: SimpleNamespace(remote=getattr(desk, name)) for name in names}
     policy = RestartPolicy(FailureConfig(max_failures=2), SimpleNamespace(**methods))
     return lambda error, count: [policy.make_decision(error).name for _ in range(count)]
 
@@ -34,6 +35,14 @@ def test_busy_resources_are_waited_for_with_one_notice(desk, decisions):
 def test_workers_that_crash_as_they_start_are_not_tried_for_ever(decisions):
     crash = ControllerError(WorkerGroupStartupFailedError("crash"))
     assert decisions(crash, 3) == ["RETRY", "RETRY", "RAISE"]
+
+
+def test_only_failures_with_no_checkpoint_between_them_add_up(desk, decisions):
+    failure = WorkerGroupError("failed", {0: RuntimeError()})
+    for step in range(0, 50, 10):
+        desk.begin(step)
+        assert decisions(failure, 2) == ["RETRY", "RETRY"]
+    assert decisions(failure, 1) == ["RAISE"]
 
 
 def test_a_fault_of_the_job_is_not_tried_again(desk, decisions):
