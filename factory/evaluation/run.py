@@ -25,6 +25,8 @@ from factory.teacher.client import discover
 from factory.teacher.config import Endpoint, TeacherConfig
 from factory.teacher.model_card import read_model_card
 
+FRUITLESS_ROUNDS = 3  # in a row: one may only have lost its worker
+
 
 class Cluster(Protocol):
     def serve(self, model: TeacherConfig) -> AbstractContextManager[Endpoint]: ...
@@ -53,8 +55,8 @@ def run_evaluation(
         agreement.hold_settings(settings)
         for sheet in sheets:
             agreement.hold_sheet(sheet)
-        replies = Log(folder / "replies", Reply, check)
-        verdicts = Log(folder / "verdicts", Verdict, check)
+        replies = Log(folder / "replies", Reply, check, settings.outage_seconds)
+        verdicts = Log(folder / "verdicts", Verdict, check, settings.outage_seconds)
         run = _Run(folder, settings, sheets, agreement, cluster)
         return run.finish(replies, verdicts)
 
@@ -135,6 +137,7 @@ class _Run:
         bar = progress_bar("answering", total, " rows", initial=total - len(left))
         with self._serve(model) as endpoint, log, bar:
             self._hold_endpoint(endpoint)
+            fruitless = 0
             while left:  # a worker that dies takes its rows with it
                 before = len(left)
                 batches = chain.from_iterable(
@@ -149,7 +152,8 @@ class _Run:
                         for reply in replies:
                             sheets[reply.benchmark].replies[reply.id] = reply
                             left.discard((reply.benchmark, reply.id))
-                if len(left) == before:
+                fruitless = fruitless + 1 if len(left) == before else 0
+                if fruitless == FRUITLESS_ROUNDS:
                     raise FactoryError(f"{before:,} rows got no reply: the same command resumes")
 
     def _hold_endpoint(self, endpoint: Endpoint) -> None:

@@ -77,7 +77,9 @@ class EvalSettings(Settings):
         description="Tokens of the contexts in flight together. Default: 4,096 for each request.",
     )
     request_seconds: PositiveFloat = Field(default=900, description="Longest wait for one reply.")
-    outage_seconds: PositiveFloat = Field(default=120, description="Longest wait for a server.")
+    outage_seconds: PositiveFloat = Field(
+        default=120, description="Longest wait for a server or for storage."
+    )
 
     def with_choices(
         self, benchmarks: Sequence[Named], model: str | os.PathLike[str] | None

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, Self
 
+import tenacity
 from pydantic import ValidationError
 
 from factory.errors import FactoryError
 from factory.evaluation.results import Prediction, Results
 from factory.store.folder import Folder
 from factory.store.manifest import read_manifest
+from factory.store.outages import through_outage
 from factory.store.parquet import Record, part_names, read_part, read_records, write_records
 
 RESULTS = "results.json"
@@ -42,7 +44,10 @@ class Verdict:
 class Log(Generic[Record]):
     """Records that are only ever added. Inside `with`, at most a few seconds' worth can be lost."""
 
-    def __init__(self, folder: Folder, kind: type[Record], check: Callable[[], None]) -> None:
+    def __init__(
+        self, folder: Folder, kind: type[Record], check: Callable[[], None], outage_seconds: float
+    ) -> None:
+        self._retrying = tenacity.Retrying(**through_outage(outage_seconds))
         self._folder, self._kind, self._check = folder, kind, check
         self._unwritten: list[Record] = []
         self._parts = max(map(int, filter(str.isdigit, part_names(folder))), default=0)
@@ -64,10 +69,13 @@ class Log(Generic[Record]):
 
     def _flush(self) -> None:
         if self._unwritten:
-            self._check()
+            self._retrying(self._write, f"{self._parts + 1:06}")
             self._parts += 1
-            write_records(self._folder, f"{self._parts:06}", self._kind, self._unwritten)
             self._unwritten, self._flushed_at = [], time.monotonic()
+
+    def _write(self, part: str) -> None:
+        self._check()
+        write_records(self._folder, part, self._kind, self._unwritten)
 
 
 def read_results(folder: Folder) -> Results | None:

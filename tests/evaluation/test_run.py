@@ -5,6 +5,7 @@ import pytest
 
 from factory.chat import prompt_messages
 from factory.errors import FactoryError
+from factory.evaluation import store
 from factory.evaluation.display import describe_results
 from factory.evaluation.resuming import Agreement
 from factory.evaluation.settings import BenchmarkConfig, EvalSettings
@@ -288,3 +289,32 @@ def test_a_sample_from_filings_may_be_rounded_but_not_guessed_twice(tmp_path, ou
     path = write_rows(tmp_path / "p.jsonl", given)
     run_eval([BenchmarkConfig(name="run", path=run, predictions=path)], None, out)
     assert {id_: row.score for id_, row in predictions(out).items()} == stated
+
+
+class Unlucky(OneWorker):
+    """Its worker dies before any reply, in the first rounds."""
+
+    def __init__(self, deaths):
+        self.deaths = deaths
+
+    def answer(self, *arguments):
+        self.deaths -= 1
+        if self.deaths < 0:
+            yield from super().answer(*arguments)
+
+
+def test_lost_workers_and_a_storage_outage_are_ridden_out_but_not_for_ever(tmp_path, monkeypatch):
+    rows, faults = [write_rows(tmp_path / "r.jsonl", code_rows())], [OSError("storage is down")]
+    write = store.write_records
+
+    def unsteady(*arguments):
+        if faults:
+            raise faults.pop()
+        write(*arguments)
+
+    monkeypatch.setattr(store, "write_records", unsteady)
+    with ScriptedServer(read_code) as server:
+        with pytest.raises(FactoryError, match="9 rows got no reply"):
+            run_eval(rows, server, tmp_path / "out", Unlucky(3))
+        results = run_eval(rows, server, tmp_path / "out", Unlucky(2), outage_seconds=0.2)
+    assert (results.average, faults, server.usage["calls"]) == (100, [], 9)
