@@ -92,8 +92,9 @@ def _bind(served: type, name: str, endpoint: Endpoint) -> Any:
         ray_actor_options={
             # A sliver keeps it off a head that takes no work, and has a node started for it.
             "num_cpus": 0 if all(node.cpus for node in capacity.live_nodes()) else 0.01,
-            # Threads that spin while they wait starve each other once a core is taken.
-            "runtime_env": {"env_vars": {"OMP_WAIT_POLICY": "PASSIVE"}},
+            # Threads that spin for long starve each other once a core is taken. A short spin
+            # spares them a sleep between the many small calls of attention.
+            "runtime_env": {"env_vars": {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "10000"}},
         },
     )
     return deployment.bind(endpoint.model, endpoint.window)
