@@ -21,6 +21,8 @@ docker:
     - --ulimit nofile=65536:65536
     - --env RAY_AUTH_MODE=token
     - --env RAY_AUTH_TOKEN_PATH=/etc/ray/auth_token
+    # By default a node is given up after 30 minutes, which the image may take to arrive.
+    - --env RAY_AUTOSCALER_RECONCILE_RAY_INSTALL_STATUS_TIMEOUT_S=7200
 
 # These run on each machine before it pulls the image. For a private one in ECR:
 # initialization_commands:

@@ -1,9 +1,11 @@
+import asyncio
 import os
 import signal
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import ray.data
 
 from factory.cluster.data import RayCluster
 from factory.store.run import Run
@@ -24,6 +26,19 @@ class DiesOnce(ToyRecipe):
             Path(self.tombstone).touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return outcome
+
+
+class Slow(ToyRecipe):
+    async def curate(self, unit, teacher, judge):
+        await asyncio.sleep(2)
+        return await super().curate(unit, teacher, judge)
+
+
+def test_a_run_outlasts_the_time_that_ray_data_waits_for_output(tmp_path, monkeypatch):
+    monkeypatch.setattr(ray.data.DataContext.get_current(), "execution_no_progress_timeout_s", 0.5)
+    with ScriptedServer(toy_reply) as server:
+        summary = run_toy(tmp_path / "run", server, Slow(units(2)), RayCluster())
+    assert (summary.status, summary.accepted) == ("complete", 6)
 
 
 def test_a_killed_worker_changes_nothing(tmp_path):
