@@ -94,7 +94,7 @@ def detail_of_top(draw: Draw) -> Plan | None:
     label = sheet.label(column)
     ask = f"what is the {label} {link} the one with the {draw.extreme} {draw.asked}"
     found = f"For {sheet.name(best)}, the {label} is {mention(sheet, best, column)}."
-    work = [*working.best(draw, draw.rows), Detail(best, column), found]
+    work: list[Step] = [*working.best(draw, draw.rows), Detail(best, column), found]
     sql = draw.ranked(identifier(sheet, column))
     return _plan(draw, "ranking", ask, sql, [draw.winner(), found], work)
 

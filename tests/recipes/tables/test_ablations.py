@@ -117,7 +117,7 @@ def test_verify_says_what_was_not_confirmed(first):
     [
         (lambda s: {"checks": [*s.checks, "programs_agree"]}, "wrong_checks"),
         (lambda s: {"checks": s.checks[1:]}, "wrong_checks"),
-        (lambda s: {"trace": s.trace.replace(" |\n", " | |\n", 1)}, "trace_quotes"),
+        (lambda s: {"trace": s.trace.replace("\n| ", "\n| | ", 1)}, "trace_quotes"),
     ],
 )
 def test_the_audit_finds_a_claim_that_is_not_true(first, change, reason):
