@@ -38,10 +38,8 @@ from factory.training.settings import TrainSettings
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHOTS = 4
 CONTEXT_TOKENS = 1_300
-# The longest trace. Long ones are dear to train on, and the test takes in more of them.
-TRACE_TOKENS = {"train": 280, "test": 320}
-REPLY_TOKENS = TRACE_TOKENS["test"] + 20  # for every arm
-SEEDS = {"train": 0, "test": 1}  # the form of the traces was chosen on the test of seed 0
+TRACE_TOKENS = 220
+REPLY_TOKENS = TRACE_TOKENS + 20  # for every arm
 ARMS = ("traces", "answer_only")
 
 QUESTIONS = {
@@ -49,8 +47,9 @@ QUESTIONS = {
     "traces": "executed",
     "need_added_column": False,
     "max_candidates": 4,
-    "questions_per_table": 20,  # about half pass, and they share the cost of a context
+    "questions_per_table": 14,  # about half pass, and they share the cost of a context
     "attempts": 1,
+    "trace_tokens": TRACE_TOKENS,
     "quotas": {"hops": {}},  # few tables of this corpus link to its other pages
     "caps": {"per_page": 16, "shape_share": 1, "answer_share": 0.05},
     "context": {
@@ -64,7 +63,7 @@ QUESTIONS = {
 }
 TRAINING = {
     "learning_rate": 3e-4,
-    "batch_size": 4,  # so that most steps take one context
+    "batch_size": 8,
     "warmup": 0.05,
     "schedule": "linear",
     "validation": 0,
@@ -73,7 +72,7 @@ TRAINING = {
 
 @dataclass(frozen=True)
 class Sizes:
-    samples: int = 400  # to train on
+    samples: int = 512  # to train on
     questions: int = 304  # to test on
     controls: int = 100  # questions without their evidence, and questions that people wrote
 
@@ -149,13 +148,12 @@ class Work:
 
 
 def curate_runs(work: Work, corpus: str, sizes: Sizes) -> dict[str, str]:
-    def curate(name: str, split: str, samples: int) -> str:
-        own = {"seed": SEEDS[split], "trace_tokens": TRACE_TOKENS[split], "samples": samples}
-        return work.curate(name, corpus, **QUESTIONS, **own, split=split)
-
     runs = {
-        "test": curate("test", "test", sizes.questions),
-        "traces": curate("traces", "train", sizes.samples),
+        name: work.curate(name, corpus, **QUESTIONS, split=split, samples=samples)
+        for name, split, samples in (
+            ("test", "test", sizes.questions),
+            ("traces", "train", sizes.samples),
+        )
     }
     test, train = Run(runs["test"]), Run(runs["traces"])
     if (found := len(list(test.samples("test")))) < sizes.questions:

@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 QUESTIONS_A_TABLE = 4  # of the people's, so that they share a prefill as the RUN's do
 
-_FINDING = re.compile(r"^(?!\| |Document \d).+ has .+\.$", re.MULTILINE)
+_FINDING = re.compile(r"^(?!.*Document \d+ says: ).+ has .+\.$", re.MULTILINE)
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> str:
@@ -111,10 +111,6 @@ def findings(trace: str) -> set[str]:
     return {line.strip() for line in _FINDING.findall(trace)}
 
 
-def _passes_over_rows(trace: str) -> bool:
-    return trace.count("\n| ") - 1 > len(findings(trace))  # one line is the header
-
-
 def commonest_answers(train: Run, test: Run) -> float:
     """The score for giving, unread, each shape of query its commonest answer in training."""
     answers: dict[str, Counter[str]] = defaultdict(Counter)
@@ -125,22 +121,16 @@ def commonest_answers(train: Run, test: Run) -> float:
 
 
 def examples(run: Run, shots: int, traces: bool) -> Iterator[Row]:
-    """Short samples of different kinds and tables, each with no text but its own table.
+    """Short samples of different kinds and tables, each with no text but its own table."""
 
-    Half of them pass over rows that do not count, as many of the test's traces do.
-    """
-    samples = sorted(run.samples(), key=lambda sample: len(sample.trace))
-    seen: set[str] = set()
-
-    def varied(scanning: bool) -> Iterator[Sample]:
-        for sample in samples:
-            fits = sample.hops == 1 and _passes_over_rows(sample.trace) == scanning
-            if fits and seen.isdisjoint(marks := (sample.kind, sample.context_id)):
+    def varied() -> Iterator[Sample]:
+        seen: set[str] = set()
+        for sample in sorted(run.samples(), key=lambda sample: len(sample.trace)):
+            if sample.hops == 1 and seen.isdisjoint(marks := (sample.kind, sample.context_id)):
                 seen.update(marks)
                 yield sample
 
-    pairs = islice(zip(varied(False), varied(True), strict=False), shots // 2)
-    for sample in chain.from_iterable(pairs):
+    for sample in islice(varied(), shots):
         context, table = run.context(sample.context_id), run.table(str(sample.table_id))
         start = context.document_starts[context.document_ids.index(table.document_id)]
         title = context.text[start:].partition("\n")[0]

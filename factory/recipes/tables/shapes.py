@@ -17,7 +17,7 @@ from factory.recipes.tables.subsets import (
     subject_noun,
     usable_columns,
 )
-from factory.recipes.tables.working import Detail, Step
+from factory.recipes.tables.working import Read, Step
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,10 @@ class _Threshold:
 
 
 def _plan(
-    draw: Draw,
-    kind: str,
-    ask: str,
-    sql: str,
-    steps: list[str],
-    work: Iterable[Step],
-    grouped_by: int | None = None,
+    draw: Draw, kind: str, ask: str, sql: str, steps: list[str], work: Iterable[Step]
 ) -> Plan:
-    every_step = [*working.read(draw, grouped_by), *work]
-    return Plan(kind, f"Among {draw.subset.phrase}, {ask}?", sql, steps, every_step)
+    opening = f"I need the {draw.asked} of each."
+    return Plan(kind, f"Among {draw.subset.phrase}, {ask}?", sql, steps, [opening, *work])
 
 
 def top(draw: Draw) -> Plan | None:
@@ -69,7 +63,7 @@ def runner_up(draw: Draw) -> Plan | None:
         f"which {subject_noun(draw.sheet, plural=False)} has the second {draw.extreme} {draw.asked}"
     )
     steps, rest = [draw.winner(), draw.winner(1)], [r for r in draw.rows if r != draw.order[0]]
-    work = [*working.best(draw, draw.rows), steps[0], *working.best(draw, rest)]
+    work = [*working.best(draw, draw.rows), steps[0], *working.best(draw, rest, reading=False)]
     return _plan(draw, "ranking", ask, draw.ranked(draw.key, 1), steps, [*work, steps[1]])
 
 
@@ -94,7 +88,7 @@ def detail_of_top(draw: Draw) -> Plan | None:
     label = sheet.label(column)
     ask = f"what is the {label} {link} the one with the {draw.extreme} {draw.asked}"
     found = f"For {sheet.name(best)}, the {label} is {mention(sheet, best, column)}."
-    work: list[Step] = [*working.best(draw, draw.rows), Detail(best, column), found]
+    work = [*working.best(draw, draw.rows), Read(best, column), found]
     sql = draw.ranked(identifier(sheet, column))
     return _plan(draw, "ranking", ask, sql, [draw.winner(), found], work)
 
@@ -153,8 +147,7 @@ def count_beyond(draw: Draw) -> Plan | None:
     ask = f"how many have {_a(draw.beyond)} {draw.asked} than {sheet.name(row)}"
     past, others = draw.order[:place], [other for other in draw.rows if other != row]
     steps = [_passing(draw, f"{draw.beyond} than {draw.shown(row)}", past), f"That makes {place}."]
-    limit = f"For {sheet.name(row)}, the limit is {draw.figure(row)}."
-    work = [limit, *working.count(draw, others, draw.figure(row), past)]
+    work = [*working.read(draw, row), *working.count(draw, others, draw.figure(row), past)]
     return _plan(draw, "comparison", ask, draw.select("count(*)", test), steps, work)
 
 
@@ -228,8 +221,8 @@ def best_group(draw: Draw) -> Plan | None:
         ask = f"which {label} has the {draw.extreme} total {draw.asked}"
         steps = [f"The total for {group} is {added}." for group, (_, added) in totals.items()]
         steps.append(f"The {draw.extreme} total is that for {best}.")
-        work = working.best_total(draw, named)
-        return _plan(draw, "grouping", ask, draw.select(name, rest=rest), steps, work, column)
+        work = working.best_total(draw, column, named)
+        return _plan(draw, "grouping", ask, draw.select(name, rest=rest), steps, work)
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from sqlglot import exp
@@ -34,7 +34,6 @@ class Subset:
     phrase: str
     named: bool = False  # the phrase names its members, so none of them can be the answer
     by: int | None = None  # the column that picks them
-    ends: tuple[int, ...] = ()  # the rows at both ends, if it picks a range
 
 
 def identifier(sheet: Sheet, column: int) -> str:
@@ -183,8 +182,7 @@ class Subsets:
             return None
         rows = [row for row, value in enumerate(values) if values[low] <= value <= values[high]]
         said = f"from {self.sheet.cell(low, column)} to {self.sheet.cell(high, column)}"
-        subset = self._listed(rows, column, f"BETWEEN {values[low]} AND {values[high]}", said)
-        return replace(subset, ends=(low, high))
+        return self._listed(rows, column, f"BETWEEN {values[low]} AND {values[high]}", said)
 
     def _named(self, random: Random, size: int) -> Subset | None:
         sheet = self.sheet

@@ -80,6 +80,34 @@ async def test_executed_traces_of_every_shape_quote_their_evidence_and_pass_the_
         assert not {"programs_agree", "altered_tables"} & set(sample.checks)
 
 
+async def test_an_executed_trace_quotes_a_row_only_as_far_as_it_needs(tmp_path):
+    rows = [("1961", "Low Tide", "Ash"), ("1948", "Far Bell", "Elm"), ("1975", "Gull", "Oak")]
+    cells = "".join(f"|-\n| {year} || {name} || {label} Records\n" for year, name, label in rows)
+    page = f'{{| class="wikitable"\n! Year !! Single !! Label\n{cells}|}}\n\n{"A band. " * 99}'
+    corpus = wiki_corpus(tmp_path, [("Tern", page)])
+    outcome, _ = await curate(
+        corpus, "Tern", **BY_CODE, need_added_column=False, questions_per_table=30
+    )
+    traces = {sample.question: sample.trace for sample in outcome.samples}
+    asked = 'Among the singles listed in the article "Tern", what is the difference between '
+    assert traces[f"{asked}the latest and the earliest year?"].splitlines() == [
+        "I need the year of each.",
+        "Document 1 says: | 1961 | Low Tide |",
+        "Low Tide has 1961.",
+        "Document 1 says: | 1948 | Far Bell |",
+        "Far Bell has 1948.",
+        "The later of 1961 and 1948 is 1961.",
+        "Document 1 says: | 1975 | Gull |",
+        "Gull has 1975.",
+        "The later of 1961 and 1975 is 1975.",
+        "The difference is 1975 - 1948 = 27.",
+        "Final answer: 27",
+    ]
+    by_label = [trace for question, trace in traces.items() if " label " in question]
+    assert by_label
+    assert all(" Records |" in trace for trace in by_label)
+
+
 async def test_executed_traces_of_worded_questions_keep_their_second_program(corpus):
     outcome, prompts = await curate(corpus, LISTS[0], traces="executed", questions_per_table=2)
     assert "trace" not in {prompt.stage for prompt in prompts}
@@ -117,7 +145,7 @@ def test_verify_says_what_was_not_confirmed(first):
     [
         (lambda s: {"checks": [*s.checks, "programs_agree"]}, "wrong_checks"),
         (lambda s: {"checks": s.checks[1:]}, "wrong_checks"),
-        (lambda s: {"trace": s.trace.replace("\n| ", "\n| | ", 1)}, "trace_quotes"),
+        (lambda s: {"trace": s.trace.replace(" |\n", " | |\n", 1)}, "trace_quotes"),
     ],
 )
 def test_the_audit_finds_a_claim_that_is_not_true(first, change, reason):
