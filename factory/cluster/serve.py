@@ -10,6 +10,7 @@ from typing import Any
 
 import ray
 from ray import serve
+from ray._common.constants import HEAD_NODE_RESOURCE_NAME
 from ray._common.network_utils import build_address, is_localhost
 from ray.serve.context import _get_global_client
 from ray.serve.exceptions import RayServeException
@@ -207,7 +208,7 @@ def _start_serve() -> str:
     """Start Serve unless it runs already, and return an address that every worker can reach."""
     silence_console("ray.serve")
     nodes = [node for node in ray.nodes() if node["Alive"]]
-    [head] = [node for node in nodes if "node:__internal_head__" in node["Resources"]]
+    [head] = [node for node in nodes if HEAD_NODE_RESOURCE_NAME in node["Resources"]]
     host = head["NodeManagerAddress"]
     if is_localhost(host):
         serve.start(http_options={"host": host, "port": free_port(host)})
