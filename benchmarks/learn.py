@@ -38,11 +38,12 @@ from factory.training.settings import TrainSettings
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHOTS = 4
 CONTEXT_TOKENS = 1_300
-TRACE_TOKENS = 220
+TRACE_TOKENS = 230
 REPLY_TOKENS = TRACE_TOKENS + 20  # for every arm
 ARMS = ("traces", "answer_only")
 
 QUESTIONS = {
+    "seed": 2,  # errors on seeds 0 and 1 guided the traces and the training settings
     "proposer": "code",
     "traces": "executed",
     "need_added_column": False,
@@ -62,8 +63,10 @@ QUESTIONS = {
     "workers": 2,
 }
 TRAINING = {
-    "learning_rate": 3e-4,
-    "batch_size": 8,
+    # Adapters learned to find rows as well as full fine-tuning did, in four fifths of the time.
+    "lora": {"rank": 16},
+    "learning_rate": 1.2e-3,
+    "batch_size": 6,
     "warmup": 0.05,
     "schedule": "linear",
     "validation": 0,
@@ -72,7 +75,7 @@ TRAINING = {
 
 @dataclass(frozen=True)
 class Sizes:
-    samples: int = 512  # to train on
+    samples: int = 560  # to train on
     questions: int = 304  # to test on
     controls: int = 100  # questions without their evidence, and questions that people wrote
 

@@ -1,7 +1,7 @@
 """The queries that code can plan. Each comes with a draft of its question and its steps."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -40,11 +40,13 @@ class _Threshold:
     step: str
 
 
-def _plan(
-    draw: Draw, kind: str, ask: str, sql: str, steps: list[str], work: Iterable[Step]
-) -> Plan:
-    opening = f"I need the {draw.asked} of each."
-    return Plan(kind, f"Among {draw.subset.phrase}, {ask}?", sql, steps, [opening, *work])
+def _plan(draw: Draw, kind: str, ask: str, sql: str, steps: list[str], work: list[Step]) -> Plan:
+    return Plan(kind, f"Among {draw.subset.phrase}, {ask}?", sql, steps, work)
+
+
+def _find_best(draw: Draw, what: str = "") -> list[Step]:
+    """`what` comes before the superlative, as "second " or "year of the "."""
+    return [*working.read(draw, f"find the {what}{draw.extreme}"), *working.best(draw, draw.rows)]
 
 
 def top(draw: Draw) -> Plan | None:
@@ -52,8 +54,7 @@ def top(draw: Draw) -> Plan | None:
         return None
     kind = "comparison" if len(draw.rows) == 2 else "dates" if draw.timed else "ranking"
     ask = f"which {subject_noun(draw.sheet, plural=False)} has the {draw.extreme} {draw.asked}"
-    work = working.best(draw, draw.rows)
-    return _plan(draw, kind, ask, draw.ranked(draw.key), [draw.winner()], work)
+    return _plan(draw, kind, ask, draw.ranked(draw.key), [draw.winner()], _find_best(draw))
 
 
 def runner_up(draw: Draw) -> Plan | None:
@@ -63,8 +64,8 @@ def runner_up(draw: Draw) -> Plan | None:
         f"which {subject_noun(draw.sheet, plural=False)} has the second {draw.extreme} {draw.asked}"
     )
     steps, rest = [draw.winner(), draw.winner(1)], [r for r in draw.rows if r != draw.order[0]]
-    work = [*working.best(draw, draw.rows), steps[0], *working.best(draw, rest, reading=False)]
-    return _plan(draw, "ranking", ask, draw.ranked(draw.key, 1), steps, [*work, steps[1]])
+    work = [*_find_best(draw, "second "), steps[0], *working.best(draw, rest), steps[1]]
+    return _plan(draw, "ranking", ask, draw.ranked(draw.key, 1), steps, work)
 
 
 def detail_of_top(draw: Draw) -> Plan | None:
@@ -88,7 +89,7 @@ def detail_of_top(draw: Draw) -> Plan | None:
     label = sheet.label(column)
     ask = f"what is the {label} {link} the one with the {draw.extreme} {draw.asked}"
     found = f"For {sheet.name(best)}, the {label} is {mention(sheet, best, column)}."
-    work = [*working.best(draw, draw.rows), Read(best, column), found]
+    work = [*_find_best(draw, f"{label} of the "), Read(best, column), found]
     sql = draw.ranked(identifier(sheet, column))
     return _plan(draw, "ranking", ask, sql, [draw.winner(), found], work)
 
@@ -123,7 +124,8 @@ def count_past(draw: Draw) -> Plan | None:
     if not (cut := _threshold(draw)):
         return None
     sql, steps = draw.select("count(*)", cut.test), [cut.step, f"That makes {len(cut.past)}."]
-    work = working.count(draw, draw.rows, cut.limit, cut.past)
+    reading = working.read(draw, f"count those {draw.side} {cut.limit}")
+    work = [*reading, *working.count(draw, draw.rows, cut.limit, cut.past)]
     return _plan(draw, "filter", f"how many have {cut.asked}", sql, steps, work)
 
 
@@ -131,7 +133,8 @@ def list_past(draw: Draw) -> Plan | None:
     if draw.subset.named or not (cut := _threshold(draw)):
         return None
     ask = f"which {subject_noun(draw.sheet, plural=True)} have {cut.asked}"
-    work = working.keep(draw, cut.limit, cut.past)
+    reading = working.read(draw, f"keep those {draw.side} {cut.limit}")
+    work = [*reading, *working.keep(draw, cut.limit, cut.past)]
     return _plan(draw, "filter", ask, draw.select(draw.key, cut.test), [cut.step], work)
 
 
@@ -147,7 +150,8 @@ def count_beyond(draw: Draw) -> Plan | None:
     ask = f"how many have {_a(draw.beyond)} {draw.asked} than {sheet.name(row)}"
     past, others = draw.order[:place], [other for other in draw.rows if other != row]
     steps = [_passing(draw, f"{draw.beyond} than {draw.shown(row)}", past), f"That makes {place}."]
-    work = [*working.read(draw, row), *working.count(draw, others, draw.figure(row), past)]
+    reading = working.read(draw, f"count those {draw.side} {sheet.name(row)}")
+    work = [*reading, *working.count(draw, others, draw.figure(row), past)]
     return _plan(draw, "comparison", ask, draw.select("count(*)", test), steps, work)
 
 
@@ -157,7 +161,8 @@ def total(draw: Draw) -> Plan | None:
     ask = f"what is the total {draw.asked}{draw.in_unit}"
     step = f"Adding them up, {draw.total(draw.rows)[1]}."
     sql = draw.select(f"sum({draw.name})")
-    return _plan(draw, "aggregate", ask, sql, [step], working.add(draw, draw.rows))
+    work = [*working.read(draw, "find the total"), *working.add(draw, draw.rows)]
+    return _plan(draw, "aggregate", ask, sql, [step], work)
 
 
 def average(draw: Draw) -> Plan | None:
@@ -171,7 +176,7 @@ def average(draw: Draw) -> Plan | None:
     ask = f"what is the average {draw.asked}{draw.in_unit}, {rounding}"
     division = f"The average is {draw.number(whole)} / {len(draw.rows)} = {rounded:,f}."
     sql = draw.select(f"round(avg({draw.name}), {places})")
-    work = [*working.add(draw, draw.rows), division]
+    work = [*working.read(draw, "find the average"), *working.add(draw, draw.rows), division]
     return _plan(draw, "aggregate", ask, sql, [f"Adding them up, {added}.", division], work)
 
 
@@ -181,7 +186,7 @@ def extreme_year(draw: Draw) -> Plan | None:
     sql = draw.select(f"year({'max' if draw.highest else 'min'}({draw.name}))")
     steps = [draw.winner(), f"Its year is {draw.amount(draw.order[0])}."]
     ask = f"what is the year of the {draw.extreme} {draw.asked}"
-    return _plan(draw, "aggregate", ask, sql, steps, [*working.best(draw, draw.rows), steps[1]])
+    return _plan(draw, "aggregate", ask, sql, steps, [*_find_best(draw, "year of the "), steps[1]])
 
 
 def spread(draw: Draw) -> Plan | None:
@@ -201,7 +206,8 @@ def spread(draw: Draw) -> Plan | None:
         "The difference is {} - {} = {}.".format(*map(draw.number, terms)),
     ]
     sql = draw.select(f"max({measure}) - min({measure})")
-    return _plan(draw, "arithmetic", ask, sql, steps, [*working.both_ends(draw), steps[-1]])
+    work = [*working.read(draw, "find the difference"), *working.both_ends(draw), steps[-1]]
+    return _plan(draw, "arithmetic", ask, sql, steps, work)
 
 
 def best_group(draw: Draw) -> Plan | None:
@@ -221,7 +227,8 @@ def best_group(draw: Draw) -> Plan | None:
         ask = f"which {label} has the {draw.extreme} total {draw.asked}"
         steps = [f"The total for {group} is {added}." for group, (_, added) in totals.items()]
         steps.append(f"The {draw.extreme} total is that for {best}.")
-        work = working.best_total(draw, column, named)
+        reading = working.read(draw, f"find the {label} with the {draw.extreme} total", column)
+        work = [*reading, *working.best_total(draw, named)]
         return _plan(draw, "grouping", ask, draw.select(name, rest=rest), steps, work)
     return None
 

@@ -1,10 +1,11 @@
-"""A planned query's steps as a reader would take them: one row, comparison or sum at a time."""
+"""A planned query's steps as a reader would take them: every row, then one step a line."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
 from factory.recipes.tables.draw import Draw
+from factory.recipes.tables.subsets import subject_noun
 
 
 @dataclass(frozen=True)
@@ -20,32 +21,31 @@ class Read:
 Step = Read | str
 
 
-def read(draw: Draw, row: int, also: int | None = None) -> Iterator[Step]:
+def read(draw: Draw, aim: str, also: int | None = None) -> Iterator[Step]:
+    """Every query begins alike, so a student learns to read from all of them."""
     sheet, subset = draw.sheet, draw.subset
-    yield Read(row, draw.measure, sheet.subject if subset.named else subset.by, also)
-    cell, figure = draw.shown(row), draw.figure(row)
-    yield f"{sheet.name(row)} has {cell}{'' if figure in cell else f', that is {figure}'}."
+    yield f"I need the {draw.asked} of each {subject_noun(sheet, plural=False)}, to {aim}."
+    for row in draw.rows:
+        yield Read(row, draw.measure, sheet.subject if subset.named else subset.by, also)
+        cell, figure = draw.shown(row), draw.figure(row)
+        yield f"{sheet.name(row)} has {cell}{'' if figure in cell else f', that is {figure}'}."
 
 
-def best(draw: Draw, rows: list[int], reading: bool = True) -> Iterator[Step]:
+def best(draw: Draw, rows: list[int]) -> Iterator[str]:
     """Carry the best row so far through `rows`."""
-    leader = rows[0]
-    for row in rows:
-        yield from read(draw, row) if reading else ()
-        if row != leader:
-            leader, step = _better(draw, leader, row, draw.highest)
-            yield f"{step}, for {draw.sheet.name(leader)}."
+    leader, *rest = rows
+    for row in rest:
+        leader, step = _better(draw, leader, row, draw.highest)
+        yield f"{step}, for {draw.sheet.name(leader)}."
 
 
-def both_ends(draw: Draw) -> Iterator[Step]:
+def both_ends(draw: Draw) -> Iterator[str]:
     """One comparison orders the first two rows, and a new highest cannot be the lowest."""
     first, second, *rest = draw.rows
-    yield from (*read(draw, first), *read(draw, second))
     high, step = _better(draw, first, second, highest=True)
     low = first if high == second else second
     yield f"{step}."
     for row in rest:
-        yield from read(draw, row)
         high, step = _better(draw, high, row, highest=True)
         yield f"{step}."
         if high != row:
@@ -59,7 +59,7 @@ def _better(draw: Draw, one: int, other: int, highest: bool) -> tuple[int, str]:
     return row, f"The {draw.comparative(highest)} of {pair} is {draw.figure(row)}"
 
 
-def count(draw: Draw, rows: list[int], limit: str, past: list[int]) -> Iterator[Step]:
+def count(draw: Draw, rows: list[int], limit: str, past: list[int]) -> Iterator[str]:
     def outcome(row: int) -> str:
         so_far = sum(earlier in past for earlier in rows[: rows.index(row) + 1])
         return f"the count {'is' if row in past else 'stays'} {so_far}"
@@ -67,7 +67,7 @@ def count(draw: Draw, rows: list[int], limit: str, past: list[int]) -> Iterator[
     return _tests(draw, rows, limit, past, outcome)
 
 
-def keep(draw: Draw, limit: str, past: list[int]) -> Iterator[Step]:
+def keep(draw: Draw, limit: str, past: list[int]) -> Iterator[str]:
     def outcome(row: int) -> str:
         return f"{'keep' if row in past else 'drop'} {draw.sheet.name(row)}"
 
@@ -76,27 +76,23 @@ def keep(draw: Draw, limit: str, past: list[int]) -> Iterator[Step]:
 
 def _tests(
     draw: Draw, rows: list[int], limit: str, past: list[int], outcome: Callable[[int], str]
-) -> Iterator[Step]:
+) -> Iterator[str]:
     for row in rows:
-        yield from read(draw, row)
         verb = "is" if row in past else "is not"
         yield f"{draw.figure(row)} {verb} {draw.side} {limit}, so {outcome(row)}."
 
 
-def add(draw: Draw, rows: list[int], group: int | None = None) -> Iterator[Step]:
-    """`group` is the column that puts the rows together, if the question does not."""
-    total = Decimal(0)
-    for row in rows:
-        yield from read(draw, row, group)
-        terms = (total, draw.amount(row), total := total + draw.amount(row))
-        if row != rows[0]:
-            yield "{} + {} = {}.".format(*map(draw.number, terms))
+def add(draw: Draw, rows: list[int]) -> Iterator[str]:
+    total, *rest = map(draw.amount, rows)
+    for amount in rest:
+        terms = (total, amount, total := total + amount)
+        yield "{} + {} = {}.".format(*map(draw.number, terms))
 
 
-def best_total(draw: Draw, column: int, groups: dict[str, list[int]]) -> Iterator[Step]:
+def best_total(draw: Draw, groups: dict[str, list[int]]) -> Iterator[str]:
     leader: tuple[Decimal, str] | None = None
     for group, rows in groups.items():
-        yield from add(draw, rows, column)
+        yield from add(draw, rows)
         own = draw.total(rows)[0], group
         yield f"The total for {group} is {draw.number(own[0])}."
         if leader:

@@ -91,14 +91,14 @@ async def test_an_executed_trace_quotes_a_row_only_as_far_as_it_needs(tmp_path):
     traces = {sample.question: sample.trace for sample in outcome.samples}
     asked = 'Among the singles listed in the article "Tern", what is the difference between '
     assert traces[f"{asked}the latest and the earliest year?"].splitlines() == [
-        "I need the year of each.",
+        "I need the year of each single, to find the difference.",
         "Document 1 says: | 1961 | Low Tide |",
         "Low Tide has 1961.",
         "Document 1 says: | 1948 | Far Bell |",
         "Far Bell has 1948.",
-        "The later of 1961 and 1948 is 1961.",
         "Document 1 says: | 1975 | Gull |",
         "Gull has 1975.",
+        "The later of 1961 and 1948 is 1961.",
         "The later of 1961 and 1975 is 1975.",
         "The difference is 1975 - 1948 = 27.",
         "Final answer: 27",
