@@ -63,9 +63,7 @@ QUESTIONS = {
     "workers": 2,
 }
 TRAINING = {
-    # Adapters learned to find rows as well as full fine-tuning did, in four fifths of the time.
-    "lora": {"rank": 16},
-    "learning_rate": 1.2e-3,
+    "learning_rate": 1.5e-4,  # at 5e-4 the model finds half as many rows
     "batch_size": 6,
     "warmup": 0.05,
     "schedule": "linear",
@@ -75,7 +73,7 @@ TRAINING = {
 
 @dataclass(frozen=True)
 class Sizes:
-    samples: int = 560  # to train on
+    samples: int = 448  # to train on
     questions: int = 304  # to test on
     controls: int = 100  # questions without their evidence, and questions that people wrote
 
