@@ -12,7 +12,7 @@ from factory.recipes.tables.draw import Draw
 from factory.recipes.tables.screen import Query, screen_query, screen_wording
 from factory.recipes.tables.shapes import SHAPES, Plan
 from factory.recipes.tables.sheet import Sheet
-from factory.recipes.tables.subsets import Subsets, usable_columns
+from factory.recipes.tables.subsets import Subsets, nameable_rows, usable_columns
 
 ROUNDS = 12  # passes over the shapes before a table counts as used up
 DRAWS = 3  # for one shape in one pass
@@ -29,8 +29,9 @@ def plans(
     `by_name` lets rows be picked by name with no added column: a short list may have no other way.
     """
     measures = [c for c in sheet.added or usable_columns(sheet) if _is_measure(sheet, c)]
+    nameable = set(nameable_rows(sheet))
     pools = [
-        (measure, Subsets(sheet, scope, rows, most, measure, by_name))
+        (measure, Subsets(sheet, scope, sorted(nameable & rows), most, measure, by_name))
         for measure in measures
         for rows in _by_basis(sheet, measure)
     ]
@@ -62,12 +63,12 @@ def _is_measure(sheet: Sheet, column: int) -> bool:
     return kind != "text" and not is_code
 
 
-def _by_basis(sheet: Sheet, measure: int) -> list[list[int]]:
+def _by_basis(sheet: Sheet, measure: int) -> list[set[int]]:
     """The rows that have the measure, in groups whose values may be compared."""
-    groups = defaultdict(list)
+    groups = defaultdict(set)
     for row, value in enumerate(sheet.columns[measure].values):
         if value is not None:
-            groups[sheet.basis(row, measure)].append(row)
+            groups[sheet.basis(row, measure)].add(row)
     return [rows for rows in groups.values() if len(rows) > 1]
 
 

@@ -150,7 +150,7 @@ def count_beyond(draw: Draw) -> Plan | None:
     ask = f"how many have {_a(draw.beyond)} {draw.asked} than {sheet.name(row)}"
     past, others = draw.order[:place], [other for other in draw.rows if other != row]
     steps = [_passing(draw, f"{draw.beyond} than {draw.shown(row)}", past), f"That makes {place}."]
-    reading = working.read(draw, f"count those {draw.side} {sheet.name(row)}")
+    reading = working.read(draw, f"count those with {_a(draw.beyond)} one than {sheet.name(row)}")
     work = [*reading, *working.count(draw, others, draw.figure(row), past)]
     return _plan(draw, "comparison", ask, draw.select("count(*)", test), steps, work)
 
@@ -227,8 +227,8 @@ def best_group(draw: Draw) -> Plan | None:
         ask = f"which {label} has the {draw.extreme} total {draw.asked}"
         steps = [f"The total for {group} is {added}." for group, (_, added) in totals.items()]
         steps.append(f"The {draw.extreme} total is that for {best}.")
-        reading = working.read(draw, f"find the {label} with the {draw.extreme} total", column)
-        work = [*reading, *working.best_total(draw, named)]
+        reading = working.read(draw, f"find the {draw.extreme} total", column)
+        work = [*reading, *working.best_total(draw, label, named)]
         return _plan(draw, "grouping", ask, draw.select(name, rest=rest), steps, work)
     return None
 

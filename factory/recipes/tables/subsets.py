@@ -49,9 +49,10 @@ def is_tidy(cell: str) -> bool:
     return 0 < len(cell) <= MAX_VALUE and not _UNTIDY.search(unquote(cell))
 
 
-def _is_name(cell: str) -> bool:
+def nameable_rows(sheet: Sheet) -> list[int]:
     """One "Incumbent" makes text of a column of dates, and it may then pass for the subject."""
-    return is_tidy(cell) and not parse_date(cell)
+    cells = (sheet.cell(row, sheet.subject) for row in range(len(sheet.rows)))
+    return [row for row, cell in enumerate(cells) if is_tidy(cell) and not parse_date(cell)]
 
 
 def is_label(sheet: Sheet, row: int, column: int) -> bool:
@@ -97,9 +98,8 @@ class Subsets:
     def __init__(
         self, sheet: Sheet, scope: str, known: list[int], most: int, measure: int, by_name: bool
     ) -> None:
-        self.sheet, self.scope, self.most = sheet, scope, most
+        self.sheet, self.scope, self.known, self.most = sheet, scope, known, most
         self.by_name = by_name or bool(sheet.added)
-        self.known = [row for row in known if _is_name(sheet.cell(row, sheet.subject))]
         # Picking rows by the measure itself would put the values to compare in the question.
         others = [column for column in usable_columns(sheet) if column != measure]
         self.whole = [column for column in others if None not in sheet.columns[column].values]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from factory.phrases import listing
 from factory.recipes.tables.draw import Draw
 from factory.recipes.tables.subsets import subject_noun
 
@@ -24,7 +25,10 @@ Step = Read | str
 def read(draw: Draw, aim: str, also: int | None = None) -> Iterator[Step]:
     """Every query begins alike, so a student learns to read from all of them."""
     sheet, subset = draw.sheet, draw.subset
-    yield f"I need the {draw.asked} of each {subject_noun(sheet, plural=False)}, to {aim}."
+    noun = subject_noun(sheet, plural=False)
+    # One quoted header a line: the checks would end a sentence inside "Avg. Attendance".
+    each = "each" if '"' in noun else f"each {noun}"
+    yield from (f"I need the {draw.asked} of {each}.", f"Then I must {aim}.")
     for row in draw.rows:
         yield Read(row, draw.measure, sheet.subject if subset.named else subset.by, also)
         cell, figure = draw.shown(row), draw.figure(row)
@@ -89,9 +93,10 @@ def add(draw: Draw, rows: list[int]) -> Iterator[str]:
         yield "{} + {} = {}.".format(*map(draw.number, terms))
 
 
-def best_total(draw: Draw, groups: dict[str, list[int]]) -> Iterator[str]:
+def best_total(draw: Draw, label: str, groups: dict[str, list[int]]) -> Iterator[str]:
     leader: tuple[Decimal, str] | None = None
     for group, rows in groups.items():
+        yield f"The {label} is {group} for {listing([*map(draw.sheet.name, rows)])}."
         yield from add(draw, rows)
         own = draw.total(rows)[0], group
         yield f"The total for {group} is {draw.number(own[0])}."

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
+from benchmarks.learn_rows import findings
 from factory.chat import final_answer
 from factory.cli.main import app
 from factory.errors import FactoryError, Rejected
@@ -90,8 +91,11 @@ async def test_an_executed_trace_quotes_a_row_only_as_far_as_it_needs(tmp_path):
     )
     traces = {sample.question: sample.trace for sample in outcome.samples}
     asked = 'Among the singles listed in the article "Tern", what is the difference between '
-    assert traces[f"{asked}the latest and the earliest year?"].splitlines() == [
-        "I need the year of each single, to find the difference.",
+    trace = traces[f"{asked}the latest and the earliest year?"]
+    assert findings(trace) == {"Low Tide has 1961.", "Far Bell has 1948.", "Gull has 1975."}
+    assert trace.splitlines() == [
+        "I need the year of each single.",
+        "Then I must find the difference.",
         "Document 1 says: | 1961 | Low Tide |",
         "Low Tide has 1961.",
         "Document 1 says: | 1948 | Far Bell |",
@@ -106,6 +110,20 @@ async def test_an_executed_trace_quotes_a_row_only_as_far_as_it_needs(tmp_path):
     by_label = [trace for question, trace in traces.items() if " label " in question]
     assert by_label
     assert all(" Records |" in trace for trace in by_label)
+
+
+async def test_executed_traces_pass_under_headers_that_need_quoting(tmp_path):
+    rows = zip(["Ash", "Elm", "Oak", "Yew"], ["East", "West"] * 2, [410, 95, 230, 770], strict=True)
+    cells = "".join(f"|-\n| {name} || {side} || {size}\n" for name, side, size in rows)
+    header = "! Ground<br>name !! Div. Name !! Avg. Attendance"
+    page = f'{{| class="wikitable"\n{header}\n{cells}|}}\n\n{"A league. " * 99}'
+    corpus = wiki_corpus(tmp_path, [("Tern", page)])
+    outcome, _ = await curate(
+        corpus, "Tern", **BY_CODE, need_added_column=False, questions_per_table=30
+    )
+    assert not [reject.detail for reject in outcome.rejects if reject.stage == "trace"]
+    grouped = next(sample.trace for sample in outcome.samples if sample.kind == "grouping")
+    assert 'is "East" for Ash and Oak.\n410 + 230 = 640.' in grouped
 
 
 async def test_executed_traces_of_worded_questions_keep_their_second_program(corpus):
