@@ -63,7 +63,7 @@ QUESTIONS = {
     "workers": 2,
 }
 TRAINING = {
-    "learning_rate": 1.5e-4,  # at 5e-4 the model finds half as many rows
+    "learning_rate": 1.5e-4,  # in a short trial, 5e-4 found half as many rows
     "batch_size": 6,
     "warmup": 0.05,
     "schedule": "linear",
