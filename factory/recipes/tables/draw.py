@@ -7,7 +7,7 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from factory.phrases import fold
+from factory.phrases import fold, listing
 from factory.recipes.tables.sheet import Sheet
 from factory.recipes.tables.subsets import Subset, identifier
 from factory.verify.figures import as_value
@@ -89,6 +89,10 @@ class Draw:
     def winner(self, place: int = 0) -> str:
         row, which = self.order[place], f"{'second ' * place}{self.extreme}"
         return f"The {which} of these is {self.shown(row)}, for {self.sheet.name(row)}."
+
+    def holders(self, label: str, value: str, rows: list[int]) -> str:
+        names = [self.sheet.name(row) for row in rows] or ["none of them"]
+        return f"The {label} is {value} for {listing(names)}."
 
     def total(self, rows: list[int]) -> tuple[Decimal, str]:
         total = sum(map(self.amount, rows), Decimal(0))

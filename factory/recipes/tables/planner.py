@@ -29,7 +29,7 @@ def plans(
     `by_name` lets rows be picked by name with no added column: a short list may have no other way.
     """
     measures = [c for c in sheet.added or usable_columns(sheet) if _is_measure(sheet, c)]
-    nameable = set(nameable_rows(sheet))
+    nameable = nameable_rows(sheet) if measures else set()
     pools = [
         (measure, Subsets(sheet, scope, sorted(nameable & rows), most, measure, by_name))
         for measure in measures

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from factory.phrases import listing, unquote
+from factory.phrases import unquote
 from factory.recipes.tables import working
 from factory.recipes.tables.draw import Draw
 from factory.recipes.tables.subsets import (
@@ -108,12 +108,7 @@ def _threshold(draw: Draw) -> _Threshold | None:
     past = [row for row in draw.rows if row in draw.order[:cut]]
     asked = f"{_a(draw.asked)} {said}{draw.in_unit.lstrip(',')}"
     test = f"{measure} {draw.sign} {limit.normalize():f}"
-    return _Threshold(draw.number(limit), asked, test, past, _passing(draw, said, past))
-
-
-def _passing(draw: Draw, test: str, rows: list[int]) -> str:
-    names = [draw.sheet.name(row) for row in rows] or ["none of them"]
-    return f"The {draw.label} is {test} for {listing(names)}."
+    return _Threshold(draw.number(limit), asked, test, past, draw.holders(draw.label, said, past))
 
 
 def _a(noun: str) -> str:
@@ -149,7 +144,8 @@ def count_beyond(draw: Draw) -> Plan | None:
     test = f"{draw.name} {draw.sign} (SELECT max({draw.name}) FROM t WHERE {draw.key} = {name})"
     ask = f"how many have {_a(draw.beyond)} {draw.asked} than {sheet.name(row)}"
     past, others = draw.order[:place], [other for other in draw.rows if other != row]
-    steps = [_passing(draw, f"{draw.beyond} than {draw.shown(row)}", past), f"That makes {place}."]
+    passing = draw.holders(draw.label, f"{draw.beyond} than {draw.shown(row)}", past)
+    steps = [passing, f"That makes {place}."]
     reading = working.read(draw, f"count those with {_a(draw.beyond)} one than {sheet.name(row)}")
     work = [*reading, *working.count(draw, others, draw.figure(row), past)]
     return _plan(draw, "comparison", ask, draw.select("count(*)", test), steps, work)

@@ -49,10 +49,10 @@ def is_tidy(cell: str) -> bool:
     return 0 < len(cell) <= MAX_VALUE and not _UNTIDY.search(unquote(cell))
 
 
-def nameable_rows(sheet: Sheet) -> list[int]:
+def nameable_rows(sheet: Sheet) -> set[int]:
     """One "Incumbent" makes text of a column of dates, and it may then pass for the subject."""
     cells = (sheet.cell(row, sheet.subject) for row in range(len(sheet.rows)))
-    return [row for row, cell in enumerate(cells) if is_tidy(cell) and not parse_date(cell)]
+    return {row for row, cell in enumerate(cells) if is_tidy(cell) and not parse_date(cell)}
 
 
 def is_label(sheet: Sheet, row: int, column: int) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from factory.phrases import listing
 from factory.recipes.tables.draw import Draw
 from factory.recipes.tables.subsets import subject_noun
 
@@ -96,7 +95,7 @@ def add(draw: Draw, rows: list[int]) -> Iterator[str]:
 def best_total(draw: Draw, label: str, groups: dict[str, list[int]]) -> Iterator[str]:
     leader: tuple[Decimal, str] | None = None
     for group, rows in groups.items():
-        yield f"The {label} is {group} for {listing([*map(draw.sheet.name, rows)])}."
+        yield draw.holders(label, group, rows)
         yield from add(draw, rows)
         own = draw.total(rows)[0], group
         yield f"The total for {group} is {draw.number(own[0])}."
