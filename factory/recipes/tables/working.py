@@ -1,6 +1,6 @@
 """A planned query's steps as a reader would take them: every row, then one step a line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -58,31 +58,31 @@ def both_ends(draw: Draw) -> Iterator[str]:
 
 def _better(draw: Draw, one: int, other: int, highest: bool) -> tuple[int, str]:
     row = (max if highest else min)(one, other, key=draw.values.__getitem__)
-    pair = f"{draw.figure(one)} and {draw.figure(other)}"
-    return row, f"The {draw.comparative(highest)} of {pair} is {draw.figure(row)}"
+    return row, _choice(draw, highest, *map(draw.figure, (one, other, row)))
+
+
+def _choice(draw: Draw, highest: bool, one: str, other: str, chosen: str) -> str:
+    return f"The {draw.comparative(highest)} of {one} and {other} is {chosen}"
 
 
 def count(draw: Draw, rows: list[int], limit: str, past: list[int]) -> Iterator[str]:
-    def outcome(row: int) -> str:
-        so_far = sum(earlier in past for earlier in rows[: rows.index(row) + 1])
-        return f"the count {'is' if row in past else 'stays'} {so_far}"
-
-    return _tests(draw, rows, limit, past, outcome)
+    so_far = 0
+    for row in rows:
+        passes = row in past
+        so_far += passes
+        verb = "is" if passes else "stays"
+        yield f"{_test(draw, row, limit, passes)}, so the count {verb} {so_far}."
 
 
 def keep(draw: Draw, limit: str, past: list[int]) -> Iterator[str]:
-    def outcome(row: int) -> str:
-        return f"{'keep' if row in past else 'drop'} {draw.sheet.name(row)}"
+    for row in draw.rows:
+        passes = row in past
+        verb = "keep" if passes else "drop"
+        yield f"{_test(draw, row, limit, passes)}, so {verb} {draw.sheet.name(row)}."
 
-    return _tests(draw, draw.rows, limit, past, outcome)
 
-
-def _tests(
-    draw: Draw, rows: list[int], limit: str, past: list[int], outcome: Callable[[int], str]
-) -> Iterator[str]:
-    for row in rows:
-        verb = "is" if row in past else "is not"
-        yield f"{draw.figure(row)} {verb} {draw.side} {limit}, so {outcome(row)}."
+def _test(draw: Draw, row: int, limit: str, passes: bool) -> str:
+    return f"{draw.figure(row)} {'is' if passes else 'is not'} {draw.side} {limit}"
 
 
 def add(draw: Draw, rows: list[int]) -> Iterator[str]:
@@ -100,7 +100,8 @@ def best_total(draw: Draw, label: str, groups: dict[str, list[int]]) -> Iterator
         own = draw.total(rows)[0], group
         yield f"The total for {group} is {draw.number(own[0])}."
         if leader:
-            pair = f"{draw.number(leader[0])} and {draw.number(own[0])}"
-            own = (max if draw.highest else min)(leader, own)
-            yield f"The {draw.beyond} of {pair} is {draw.number(own[0])}, for {own[1]}."
+            winner = (max if draw.highest else min)(leader, own)
+            totals = (draw.number(total) for total, _ in (leader, own, winner))
+            yield f"{_choice(draw, draw.highest, *totals)}, for {winner[1]}."
+            own = winner
         leader = own
